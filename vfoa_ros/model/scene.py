@@ -1,0 +1,36 @@
+"""What there is to look at."""
+
+from dataclasses import dataclass
+
+UNFOCUSED = 'unfocused'
+"""The focus of somebody who looks at no target. It is also that state's kind."""
+
+USUAL_SIZES = {'object': (0.6, 0.6), 'person': (0.3, 0.4), 'robot': (0.3, 0.4)}
+"""Width and height in metres, for a target that gives none."""
+
+KINDS = tuple(USUAL_SIZES)
+
+
+@dataclass(frozen=True)
+class Target:
+    """Somebody or something that can be looked at.
+
+    The decoder needs a ``position`` (metres) or a ``direction`` (pan and tilt in degrees, the
+    same from every observer) in the decoding frame. A target that names a ``frame`` is placed
+    there by ``vfoa_ros.sources`` first. ``size`` is width and height in metres.
+    """
+
+    name: str
+    kind: str = 'object'
+    position: tuple[float, float, float] | None = None
+    direction: tuple[float, float] | None = None
+    size: tuple[float, float] | None = None
+    frame: str | None = None
+
+
+@dataclass(frozen=True)
+class Scene:
+    """The targets of a room, and optionally the frame to decode in."""
+
+    targets: tuple[Target, ...] = ()
+    frame: str | None = None

@@ -1,0 +1,56 @@
+"""Every setting, declared once. Parameters, files, the tuner and the docs all read them here."""
+
+from dataclasses import dataclass, fields, replace
+from difflib import get_close_matches
+from functools import cache
+from typing import Any
+
+from vfoa_ros.errors import VfoaError
+from vfoa_ros.model.settings.declaration import Declaration
+from vfoa_ros.model.settings.decoder import DecoderSettings
+from vfoa_ros.model.settings.events import EventSettings
+from vfoa_ros.model.settings.inputs import InputSettings
+from vfoa_ros.model.settings.presets import PRESETS
+
+__all__ = ['PRESETS', 'Declaration', 'Settings', 'declarations', 'preset']
+
+
+@dataclass(frozen=True)
+class Settings(DecoderSettings, EventSettings, InputSettings):
+    """All settings. Without arguments, these are the ``default`` preset's."""
+
+    def changed(self, /, **values: object) -> 'Settings':
+        """Return a copy with these values, or raise ``VfoaError`` for the first wrong one."""
+        checked: dict[str, Any] = {
+            name: _declaration(name).checked(value) for name, value in values.items()
+        }
+        return replace(self, **checked)
+
+    def fitted(self) -> list[Declaration]:
+        """List the settings that the tuner fits for this gaze model."""
+        return [each for each in declarations().values() if self.gaze_model in each.fitted_for]
+
+
+@cache
+def declarations() -> dict[str, Declaration]:
+    """Return every setting's declaration by name."""
+    defaults = Settings()
+    return {
+        each.name: Declaration(each.name, getattr(defaults, each.name), **each.metadata)
+        for each in fields(Settings)
+    }
+
+
+def preset(name: str) -> Settings:
+    """Return the settings of a named preset."""
+    if name not in PRESETS:
+        raise VfoaError(f'there is no preset {name!r}: choose from {", ".join(PRESETS)}')
+    return Settings().changed(**PRESETS[name])
+
+
+def _declaration(name: str) -> Declaration:
+    if name not in declarations():
+        close = get_close_matches(name, declarations(), n=1)
+        hint = f': did you mean {close[0]}?' if close else ''
+        raise VfoaError(f'there is no setting {name!r}{hint}')
+    return declarations()[name]

@@ -1,0 +1,53 @@
+"""What the decoder is given: heads, and the targets as each head sees them.
+
+Arrays in the decoder share their last three axes, T frames by B observers by K states, and
+broadcast along any of length one. Pan and tilt, or x, y and z, stack on an axis in front. The last
+state is ``unfocused``.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from vfoa_ros.model.arrays import Bools, Floats, Ints
+
+LEARNING_PERIOD = 500_000_000
+"""Nanoseconds between the fixed times at which anything learnt online changes."""
+
+
+class Sight(NamedTuple):
+    """A run of frames. Where an observer was not seen, ``elapsed`` and ``confidence`` are 0."""
+
+    period: list[int]  # (T,) the learning period of each frame
+    time: Ints  # (T, B, 1) nanoseconds since the first pose
+    elapsed: Floats  # (T, B, 1) seconds since the observer's previous pose; very many at first
+    confidence: Floats  # (T, B, 1)
+    position: Floats  # (3, T, B, 1) metres
+    head: Floats  # (2, T, B, 1) degrees
+    direction: Floats  # (2, T, B, K) degrees
+    extent: Floats  # (2, T, B, K) half the target's width and height, in degrees
+    visible: Bools  # (T, B, K) false for the observer's own head and for unfocused
+    robot: Bools  # (B, K)
+    social: Bools  # (B, K) people and robots
+    context: Floats | None  # (T, B, K) how much likelier the dialog makes each state
+
+
+class Rearrangement(NamedTuple):
+    """For each observer and state after people or targets came or went, its old index or -1."""
+
+    observers: Ints
+    states: Ints
+
+    def per_observer(self, old: Floats, initial: float = 0.0) -> Floats:
+        """Rearrange an array (..., B, any), giving newcomers the initial value."""
+        return _pick(old, self.observers, initial, axis=-2)
+
+    def per_state(self, old: Floats, initial: float = 0.0) -> Floats:
+        """Rearrange an array (..., B, K), giving all that is new the initial value."""
+        return _pick(self.per_observer(old, initial), self.states, initial, axis=-1)
+
+
+def _pick(old: Floats, indices: Ints, initial: float, axis: int) -> Floats:
+    shape = list(old.shape)
+    shape[axis] = 1
+    return np.concatenate([old, np.full(shape, initial)], axis).take(indices, axis)
