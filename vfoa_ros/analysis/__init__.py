@@ -1,0 +1,1 @@
+"""The researcher's tools: simulate, score, tune, draw and report."""
