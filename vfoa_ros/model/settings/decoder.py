@@ -18,14 +18,14 @@ class DecoderSettings:
     )
     remember_people: float = setting(
         15.0, 'How long somebody who is no longer seen stays a target and keeps their history.',
-        unit='s', low=0.0, high=3600.0,
+        unit='s', low=1.0, high=3600.0,
     )
     context_gain: float = setting(
         3.0, 'How many times likelier a look is at a speaker or at what was just mentioned.',
         low=1.0, high=20.0,
     )
     context_fade: float = setting(
-        4.0, 'The time in which that gain fades after the speech or the mention.',
+        6.0, 'The time in which that gain fades after the speech or the mention.',
         unit='s', low=0.1, high=120.0,
     )
     cone_angle: float = setting(
@@ -89,4 +89,8 @@ class DecoderSettings:
     greedy_stay_odds: float = setting(
         3.0, 'Greedy: staying is at most this many times likelier than any one switch.',
         low=1.0, high=1000.0, fitted_for=('g2',), search=(1.0, 20.0), advanced=True,
+    )
+    reestimate: bool = setting(
+        True, '1998 paper, offline: fit means, spreads and transitions to each person.',
+        advanced=True,
     )

@@ -1,0 +1,148 @@
+"""Decodes the same recordings again and again with other settings, as fitting needs."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from vfoa_ros.model.arrays import Ints
+from vfoa_ros.model.decoded import Decoded
+from vfoa_ros.model.decoder import Decoder
+from vfoa_ros.model.recording import Recording
+from vfoa_ros.model.settings import Settings
+from vfoa_ros.model.sight import Rearrangement, Sight
+from vfoa_ros.model.tracks import PER_FRAME, PER_STATE, Track, tracks
+
+CHUNK_CELLS = 4000
+"""About how many poses go through the decoder at once: enough to fill the processor's cache."""
+
+
+class _Lane(NamedTuple):
+    """A track with its rows among all recordings, and its states as indices into Decoded's."""
+
+    track: Track
+    rows: Ints
+    states: Ints
+    period: Ints  # counts only the learning periods in which this person was seen
+    slot: Ints  # each pose's place within its period
+
+
+class _Chunk(NamedTuple):
+    """Some periods of many lanes. Flat cell ``cells[i]`` of the sight is row ``rows[i]``."""
+
+    change: Rearrangement | None
+    sight: Sight
+    cells: Ints
+    rows: Ints
+    states: Ints  # (B, K)
+
+
+class Batch:
+    """Works out the geometry once, and puts all people of all recordings side by side.
+
+    The answers are those of online ``decode``. Who is there, and the dialog's gains, follow the
+    settings given here; all else follows those given to ``decode``.
+    """
+
+    def __init__(self, recordings: Sequence[Recording], settings: Settings | None = None) -> None:
+        """Prepare the recordings."""
+        blanks = [Decoded.blank(recording) for recording in recordings]
+        self._states = [blank.states for blank in blanks]
+        self._bounds = np.cumsum([0, *map(len, recordings)])
+        lanes = [
+            _lane(track, first_row, blank)
+            for recording, blank, first_row in zip(recordings, blanks, self._bounds, strict=False)
+            for track in tracks(recording, settings or Settings())
+        ]
+        lanes.sort(key=lambda lane: (_shape(lane), -lane.period[-1]))
+        self._groups = [list(_chunks(list(group))) for _, group in groupby(lanes, _shape)]
+
+    def decode(self, settings: Settings) -> list[Decoded]:
+        """Decode every recording online."""
+        target = np.zeros(self._bounds[-1], dtype=np.int64)
+        probability = np.zeros(self._bounds[-1])
+        for chunks in self._groups:
+            decoder = Decoder(settings)
+            for change, sight, cells, rows, states in chunks:
+                beliefs = decoder.advance(change, sight).reshape(-1, states.shape[1])
+                probabilities = decoder.calibrated(beliefs[cells])
+                best = probabilities.argmax(axis=1)
+                target[rows] = states[cells % len(states), best]
+                probability[rows] = probabilities[np.arange(len(best)), best]
+        parts = (np.split(column, self._bounds[1:-1]) for column in (target, probability))
+        return [Decoded(*each) for each in zip(self._states, *parts, strict=False)]
+
+
+def _lane(track: Track, first_row: int, blank: Decoded) -> _Lane:
+    _, starts, period = np.unique(track.sight.period, return_index=True, return_inverse=True)
+    slot = np.arange(len(period)) - starts[period]
+    return _Lane(track, first_row + track.rows, blank.numbers(track.states), period, slot)
+
+
+def _shape(lane: _Lane) -> tuple[int, int]:
+    """Class lanes by their number of states and their frame rate, so that padding stays small."""
+    rate = len(lane.period) / (lane.period[-1] + 1)
+    return (len(lane.states) + 3) // 4, round(np.log2(rate))
+
+
+def _chunks(lanes: list[_Lane]) -> Iterator[_Chunk]:
+    """Cut lanes, longest first, into chunks. A lane leaves once it has ended."""
+    states = max(len(lane.states) for lane in lanes)
+    slots = np.zeros(lanes[0].period[-1] + 1, dtype=np.int64)
+    for lane in lanes:
+        np.maximum.at(slots, lane.period, lane.slot + 1)
+    starts = np.cumsum([0, *slots])
+    first = 0
+    while first < len(slots):
+        change: Rearrangement | None = None
+        if first == 0:
+            change = Rearrangement(np.full(len(lanes), -1), np.full(states, -1))
+        elif lanes[-1].period[-1] < first:
+            lanes = [lane for lane in lanes if lane.period[-1] >= first]
+            change = Rearrangement(np.arange(len(lanes)), np.arange(states))
+        full = int(np.searchsorted(starts, starts[first] + CHUNK_CELLS / len(lanes)))
+        periods = range(first, min(full, len(slots)))
+        yield _chunk(lanes, periods, starts, states, change)
+        first = periods.stop
+
+
+def _chunk(
+    lanes: list[_Lane], periods: range, starts: Ints, states: int, change: Rearrangement | None
+) -> _Chunk:
+    starts = starts[periods.start : periods.stop + 1] - starts[periods.start]
+    sight = _blank_sight(np.repeat(periods, np.diff(starts)).tolist(), lanes, states)
+    cells, rows, numbers = [], [], np.zeros((len(lanes), states), dtype=np.int64)
+    for row, lane in enumerate(lanes):
+        poses = slice(*np.searchsorted(lane.period, [periods.start, periods.stop]))
+        frames = starts[lane.period[poses] - periods.start] + lane.slot[poses]
+        own = slice(states - len(lane.states), states)  # unfocused stays last
+        for name in PER_FRAME + PER_STATE:
+            if (field := getattr(lane.track.sight, name)) is not None:
+                columns = own if name in PER_STATE else slice(None)
+                getattr(sight, name)[..., row, columns][..., frames, :] = field[..., poses, 0, :]
+        sight.robot[row, own], sight.social[row, own] = lane.track.sight.robot, lane.track.sight.social
+        numbers[row, own] = lane.states
+        cells.append(frames * len(lanes) + row)
+        rows.append(lane.rows[poses])
+    return _Chunk(change, sight, np.concatenate(cells), np.concatenate(rows), numbers)
+
+
+def _blank_sight(period: list[int], lanes: list[_Lane], states: int) -> Sight:
+    """Make a sight in which nobody is seen."""
+    one, each = (len(period), len(lanes), 1), (len(period), len(lanes), states)
+    has_context = any(lane.track.sight.context is not None for lane in lanes)
+    return Sight(
+        period=period,
+        time=np.zeros(one, dtype=np.int64),
+        elapsed=np.zeros(one),
+        confidence=np.zeros(one),
+        position=np.zeros((3, *one)),
+        head=np.zeros((2, *one)),
+        direction=np.zeros((2, *each)),
+        extent=np.zeros((2, *each)),
+        visible=np.zeros(each, dtype=bool),
+        robot=np.zeros(each[1:], dtype=bool),
+        social=np.zeros(each[1:], dtype=bool),
+        context=np.ones(each) if has_context else None,
+    )

@@ -1,0 +1,63 @@
+"""The states of the decoder for one set of people and targets, and their geometry."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from vfoa_ros.model.arrays import Bools, Floats
+from vfoa_ros.model.geometry import unit_vectors
+from vfoa_ros.model.scene import UNFOCUSED, USUAL_SIZES, Target
+
+NEAREST = 0.1
+"""Metres. Nothing nearer to a head can be looked at, which rules out the head itself."""
+
+USUAL_DISTANCE = 2.0
+"""Metres to a target that has only a direction, to give it an angular size."""
+
+
+class Layout:
+    """The states in order: the targets, then the people, then ``unfocused``."""
+
+    def __init__(self, people: tuple[str, ...], targets: tuple[Target, ...]) -> None:
+        """Lay out the states."""
+        self.people, self.targets = people, targets
+        self.rows = {name: row for row, name in enumerate(people)}
+        everything = [*targets, *(Target(name, 'person') for name in people)]
+        self.states = (*(each.name for each in everything), UNFOCUSED)
+        self.kinds = (*(each.kind for each in everything), UNFOCUSED)
+        self.robot = np.array([[kind == 'robot' for kind in self.kinds]])
+        self.social = np.array([[kind in ('robot', 'person') for kind in self.kinds]])
+        sizes = [each.size or USUAL_SIZES[each.kind] for each in everything]
+        self._half_sizes = _per_state(sizes, 2) / 2
+        self._places = _per_state([_place(each) for each in everything], 3)
+        # A target with a direction goes wherever the observer goes, and unfocused has no place.
+        self._anchored = _per_state([[each.direction is None] for each in everything], 1)
+
+    def holds(self, people: tuple[str, ...]) -> bool:
+        """Tell whether all of these people have a state."""
+        return people == self.people or all(name in self.rows for name in people)
+
+    def view_from(self, heads: Floats) -> tuple[Floats, Floats, Bools]:
+        """Return each state's direction, extent and visibility from heads (3, T, B, 1)."""
+        places = self._places.repeat(heads.shape[1], axis=1)
+        places[:, :, 0, len(self.targets) : -1] = heads[..., 0]
+        x, y, z = places - heads * self._anchored
+        ground = np.sqrt(x * x + y * y)
+        distance = np.sqrt(ground * ground + z * z)
+        angles = np.empty((4, *x.shape))
+        np.arctan2(y, x, out=angles[0])
+        np.arctan2(z, ground, out=angles[1])
+        np.arctan2(self._half_sizes, distance, out=angles[2:])
+        angles *= 180 / np.pi
+        return angles[:2], angles[2:], distance > NEAREST
+
+
+def _place(target: Target) -> tuple[float, ...]:
+    if target.direction is None:
+        return target.position or (0.0, 0.0, 0.0)
+    return tuple(USUAL_DISTANCE * unit_vectors(np.array(target.direction)))
+
+
+def _per_state(rows: Sequence[Sequence[float]], width: int) -> Floats:
+    """Stack a row for each target and person as (width, 1, 1, K), with zeros for unfocused."""
+    return np.array([*rows, [0.0] * width], dtype=float).T.reshape(width, 1, 1, -1).copy()

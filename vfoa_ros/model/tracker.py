@@ -1,0 +1,96 @@
+"""Live decoding: one frame in, everybody's focus out."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from vfoa_ros.model.arrays import Floats
+from vfoa_ros.model.decoder import Decoder
+from vfoa_ros.model.frame import Frame
+from vfoa_ros.model.room import Room
+from vfoa_ros.model.settings import Settings
+
+
+class Focuses(NamedTuple):
+    """What the people of one frame look at.
+
+    ``states`` names the targets, then everybody remembered, then ``unfocused``. For each of
+    ``people``, ``probabilities`` has a row over the states, ``best`` the likeliest one's index, and
+    ``lasted`` the nanoseconds for which that has been the likeliest. ``restarted`` says that the
+    stamps jumped back, so that all before this frame is forgotten.
+    """
+
+    stamp: int
+    people: tuple[str, ...]
+    states: tuple[str, ...]
+    kinds: tuple[str, ...]
+    probabilities: Floats
+    best: list[int]
+    lasted: list[int]
+    restarted: bool
+
+
+class Tracker:
+    """Decodes frames as they come, with the same answers as ``decoding.decode``."""
+
+    def __init__(self, settings: Settings) -> None:
+        """Start with nobody."""
+        self._start(settings)
+
+    def configure(self, settings: Settings) -> None:
+        """Use these settings from the next frame on. Another gaze model starts afresh."""
+        if settings.gaze_model != self.settings.gaze_model:
+            self._start(settings)
+        self.settings = settings
+        self._room.configure(settings)
+        self._decoder.configure(settings)
+
+    def step(self, frame: Frame) -> Focuses:
+        """Decode one frame. Raise ``VfoaError``, and change nothing, if it is past the limits."""
+        room = self._room
+        change = room.admit(frame.stamp, frame.people, frame.targets)
+        room.dialog.hear(frame.stamp, frame.speaking, frame.mentioned)
+        layout = room.layout
+        if frame.people == layout.people:
+            rows: slice | list[int] = slice(None)
+            poses = frame.poses
+        else:
+            rows = [layout.rows[name] for name in frame.people]
+            poses = np.zeros((len(layout.people), 6))
+            poses[rows] = frame.poses
+        sight = room.look(np.array([frame.stamp]), poses.T[:, None])
+        probabilities = self._decoder.calibrated(self._decoder.advance(change, sight)[0, rows])
+        if change is not None:
+            known = zip(layout.people, change.observers.tolist(), strict=True)
+            self._looks = {name: self._looks[name] for name, old in known if old >= 0}
+        best = probabilities.argmax(axis=1).tolist()
+        return Focuses(
+            frame.stamp,
+            frame.people,
+            layout.states,
+            layout.kinds,
+            probabilities,
+            best,
+            self._lasted(frame, best),
+            room.restarted,
+        )
+
+    def whereabouts(self) -> dict[str, tuple[float, float, float]]:
+        """Return where everybody remembered was last seen."""
+        places = zip(self._room.layout.people, self._room.positions.T.tolist(), strict=True)
+        return {name: (x, y, z) for name, (x, y, z) in places}
+
+    def _start(self, settings: Settings) -> None:
+        self.settings = settings
+        self._room = Room(settings)
+        self._decoder = Decoder(settings)
+        self._looks: dict[str, tuple[str, int]] = {}
+
+    def _lasted(self, frame: Frame, best: list[int]) -> list[int]:
+        lasted, states = [], self._room.layout.states
+        for person, state in zip(frame.people, best, strict=True):
+            look = self._looks.get(person)
+            if look is None or look[0] != states[state]:
+                look = self._looks[person] = (states[state], frame.stamp)
+            lasted.append(max(frame.stamp - look[1], 0))
+        return lasted
