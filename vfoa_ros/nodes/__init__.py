@@ -1,0 +1,1 @@
+"""Thin rclpy adapters: parameters, topics and diagnostics around the ROS-free rest."""
