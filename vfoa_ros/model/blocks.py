@@ -7,7 +7,7 @@ import numpy as np
 
 from vfoa_ros.model.arrays import Ints
 from vfoa_ros.model.layout import Layout
-from vfoa_ros.model.recording import Recording
+from vfoa_ros.model.recording import Recording, Situation
 from vfoa_ros.model.room import Room
 from vfoa_ros.model.settings import Settings
 from vfoa_ros.model.sight import Rearrangement, Sight
@@ -35,32 +35,28 @@ class Block(NamedTuple):
 def blocks(recording: Recording, settings: Settings) -> Iterator[Block]:
     """Take the recording through a room, exactly as the live tracker would."""
     cutter = _Cutter(recording, Room(settings))
-    ends = [situation.start for situation in recording.situations[1:]] + [len(recording.stamps)]
-    for (start, targets, speaking, mentioned), end in zip(recording.situations, ends, strict=True):
-        first = start
+    for situation, end in recording.spans():
+        first = situation.start
         while first < end:
-            stamp = int(recording.stamps[first])
-            change = cutter.room.admit(stamp, cutter.people_in(first), targets)
-            cutter.room.dialog.hear(stamp, speaking, mentioned if first == start else ())
-            block = cutter.cut(first, end, change)
+            block = cutter.cut(situation, first, end)
             first += len(block.sight.period)
             yield block
 
 
 class _Cutter:
     def __init__(self, recording: Recording, room: Room) -> None:
-        self.room = room
+        self._room = room
         self._recording = recording
         self._rows, self._bounds = recording.rows_by_frame()
         self._ids = {name: number for number, name in enumerate(recording.people)}
-        self._observer_of = np.full(len(recording.people), -1)
+        self._observer_of = np.full(len(recording.people) + 1, -1)
 
-    def people_in(self, frame: int) -> tuple[str, ...]:
-        people = self._recording.person[self._rows_of(frame, frame + 1)]
-        return tuple(self._recording.people[person] for person in people)
-
-    def cut(self, first: int, end: int, change: Rearrangement | None) -> Block:
-        recording, layout = self._recording, self.room.layout
+    def cut(self, situation: Situation, first: int, end: int) -> Block:
+        """Take as many frames as one block can hold, from ``first`` up to ``end`` at most."""
+        recording = self._recording
+        opening = recording.frame_at(situation, first, self._rows_of(first, first + 1))
+        change = self._room.admit(opening)
+        layout = self._room.layout
         rows = self._rows_of(first, end := self._on_time(first, end))
         observers = self._observers(rows)
         if (observers < 0).any():
@@ -70,7 +66,7 @@ class _Cutter:
         frames = recording.frame[rows] - first
         poses = np.zeros((6, end - first, len(layout.people)))
         poses[:, frames, observers] = recording.poses[rows].T
-        sight = self.room.look(recording.stamps[first:end], poses)
+        sight = self._room.look(recording.stamps[first:end], poses)
         return Block(layout, change, sight, rows, frames, observers)
 
     def _rows_of(self, first: int, end: int) -> Ints:
@@ -78,15 +74,15 @@ class _Cutter:
 
     def _on_time(self, first: int, end: int) -> int:
         """Return the first frame that goes back, passes the deadline or overfills the block."""
-        layout = self.room.layout
+        layout = self._room.layout
         longest = BLOCK_SIZE // (max(len(layout.people), 4) * len(layout.states) ** 2)
         stamps = self._recording.stamps[first : min(end, first + longest + 1)]
-        stop = (stamps[1:] < stamps[:-1]) | (stamps[1:] > self.room.deadline)
+        stop = (stamps[1:] < stamps[:-1]) | (stamps[1:] > self._room.deadline)
         return first + 1 + int(np.append(stop, True).argmax())
 
     def _observers(self, rows: Ints) -> Ints:
         """Return the room's index of each row's person, or -1 for a newcomer."""
-        present = [self._ids[name] for name in self.room.layout.people]
+        present = [self._ids.get(name, -1) for name in self._room.layout.people]
         self._observer_of[present] = np.arange(len(present))
         observers: Ints = self._observer_of[self._recording.person[rows]]
         self._observer_of[present] = -1

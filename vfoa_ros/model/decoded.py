@@ -27,7 +27,8 @@ class Decoded:
     def blank(cls, recording: Recording) -> 'Decoded':
         """Make room for the answers. The states are all targets, all people and unfocused."""
         targets = (target.name for now in recording.situations for target in now.targets)
-        states = tuple(dict.fromkeys([*targets, *recording.people, UNFOCUSED]))
+        renamed = (new for now in recording.situations for _, new in now.renamed)
+        states = tuple(dict.fromkeys([*targets, *recording.people, *renamed, UNFOCUSED]))
         return cls(states, np.zeros(len(recording), dtype=np.int64), np.zeros(len(recording)))
 
     def __post_init__(self) -> None:

@@ -22,7 +22,8 @@ class Frame(NamedTuple):
 
     ``targets`` costs nothing while it is the same tuple as in the frame before. ``speaking``
     names the people or targets that are speaking now, and ``mentioned`` those that were mentioned
-    since the frame before.
+    since the frame before. ``renamed`` pairs an old id with the new one that inherits its history,
+    and ``restart`` forgets everybody before this frame.
     """
 
     stamp: int
@@ -31,3 +32,5 @@ class Frame(NamedTuple):
     targets: tuple[Target, ...]
     speaking: tuple[str, ...] = ()
     mentioned: tuple[str, ...] = ()
+    renamed: tuple[tuple[str, str], ...] = ()
+    restart: bool = False

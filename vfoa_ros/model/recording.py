@@ -13,12 +13,14 @@ from vfoa_ros.model.scene import Target
 
 
 class Situation(NamedTuple):
-    """The targets and the dialog, as in ``Frame``, from frame number ``start`` onwards."""
+    """All that a ``Frame`` holds beside the heads, from frame number ``start`` onwards."""
 
     start: int
     targets: tuple[Target, ...]
     speaking: tuple[str, ...] = ()
     mentioned: tuple[str, ...] = ()
+    renamed: tuple[tuple[str, str], ...] = ()
+    restart: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,8 +78,8 @@ class Recording:
             frame_of_row.extend([number] * len(frame.people))
             person.extend(people.setdefault(name, len(people)) for name in frame.people)
             poses.extend(frame.poses.ravel().tolist())
-            now = Situation(number, frame.targets, frame.speaking, frame.mentioned)
-            if not situations or frame.mentioned or now[1:3] != situations[-1][1:3]:
+            now = Situation(number, *frame[3:])
+            if not situations or any(now[3:]) or now[1:3] != situations[-1][1:3]:
                 situations.append(now)
         return cls(
             np.array(stamps, dtype=np.int64),
@@ -102,16 +104,23 @@ class Recording:
         rows = np.argsort(self.frame, kind='stable')
         return rows, np.searchsorted(self.frame[rows], np.arange(len(self.stamps) + 1))
 
+    def spans(self) -> Iterator[tuple[Situation, int]]:
+        """Give each situation with the number of the first frame after it."""
+        ends = [situation.start for situation in self.situations[1:]] + [len(self.stamps)]
+        return zip(self.situations, ends, strict=True)
+
     def frames(self) -> Iterator[Frame]:
         """Give the recording one frame at a time, as a live source would."""
         rows, bounds = self.rows_by_frame()
-        ends = [situation.start for situation in self.situations[1:]] + [len(self.stamps)]
-        for (start, targets, speaking, mentioned), end in zip(self.situations, ends, strict=True):
-            for number in range(start, end):
-                here = rows[bounds[number] : bounds[number + 1]]
-                people = tuple(self.people[person] for person in self.person[here])
-                stamp, news = int(self.stamps[number]), mentioned if number == start else ()
-                yield Frame(stamp, people, self.poses[here], targets, speaking, news)
+        for situation, end in self.spans():
+            for number in range(situation.start, end):
+                yield self.frame_at(situation, number, rows[bounds[number] : bounds[number + 1]])
+
+    def frame_at(self, situation: Situation, number: int, rows: Ints) -> Frame:
+        """Put one frame together. What happens only once belongs to a situation's first frame."""
+        people = tuple(self.people[person] for person in self.person[rows].tolist())
+        rest = situation[1:] if number == situation.start else situation[1:3]
+        return Frame(int(self.stamps[number]), people, self.poses[rows], *rest)
 
     def select(self, rows: Bools | Ints) -> 'Recording':
         """Keep only these rows, and only the frames that hold them."""

@@ -4,14 +4,14 @@ import numpy as np
 
 from vfoa_ros.model.arrays import Floats, Ints
 from vfoa_ros.model.dialog import Dialog
-from vfoa_ros.model.frame import ANGLES, CONFIDENCE, POSITION, SECOND
+from vfoa_ros.model.frame import ANGLES, CONFIDENCE, POSITION, SECOND, Frame
 from vfoa_ros.model.layout import Layout
 from vfoa_ros.model.limits import MAX_PEOPLE, check_crowd
 from vfoa_ros.model.scene import Target
 from vfoa_ros.model.settings import Settings
 from vfoa_ros.model.sight import LEARNING_PERIOD, Rearrangement, Sight
 
-LONG_AGO = -(10**6) * SECOND
+LONG_AGO = -(2**62)
 """When a newcomer was last seen: long enough for the past to count for nothing."""
 
 SHORTEST_STEP = 0.001
@@ -28,11 +28,11 @@ class Room:
     def __init__(self, settings: Settings) -> None:
         """Start empty."""
         self.layout = Layout((), ())
-        self.dialog = Dialog()
+        self._dialog = Dialog()
         self.restarted = False
         self.positions: Floats = np.zeros((3, 0))
         self._last_seen: Ints = np.zeros((0, 1), dtype=np.int64)
-        self._origin = self._latest = 0
+        self._origin, self._latest = 0, LONG_AGO
         self.configure(settings)
 
     def configure(self, settings: Settings) -> None:
@@ -40,18 +40,18 @@ class Room:
         self._settings = settings
         self.deadline = LONG_AGO
 
-    def admit(
-        self, stamp: int, people: tuple[str, ...], targets: tuple[Target, ...]
-    ) -> Rearrangement | None:
+    def admit(self, frame: Frame) -> Rearrangement | None:
         """Let people and targets come and go. Return what changed in the list, if anything."""
-        old = self.layout
-        self.restarted = stamp < self._latest - SECOND
-        on_time = not self.restarted and stamp <= self.deadline
-        if on_time and targets is old.targets and old.holds(people):
-            return None
+        stamp, people, _, targets, speaking, mentioned, renamed, restart = frame
         check_crowd(len(people), len(targets))
+        self.restarted = restart or stamp < self._latest - SECOND
         if self.restarted:
-            self.dialog, self._latest = Dialog(), stamp
+            self._dialog, self._latest, self.deadline = Dialog(), stamp, LONG_AGO
+        self._dialog.hear(stamp, speaking, mentioned)
+        for old, new in renamed:
+            self._rename(old, new)
+        if stamp <= self.deadline and targets is self.layout.targets and self.layout.holds(people):
+            return None
         staying = self._staying(stamp, people, targets)
         if not staying:
             self._origin = stamp
@@ -80,8 +80,17 @@ class Room:
             *layout.view_from(position),
             layout.robot,
             layout.social,
-            self.dialog.gains(stamps, layout.states, self._settings),
+            self._dialog.gains(stamps, layout.states, self._settings),
         )
+
+    def _rename(self, old: str, new: str) -> None:
+        rows = self.layout.rows
+        if old not in rows or old == new:
+            return
+        if new in rows:  # the same person's earlier self takes the old name, and is forgotten
+            self._last_seen[rows[new]] = LONG_AGO
+        names = tuple({old: new, new: old}.get(name, name) for name in rows)
+        self.layout, self.deadline = Layout(names, self.layout.targets), LONG_AGO
 
     def _memory(self) -> int:
         return round(self._settings.remember_people * SECOND)
@@ -127,6 +136,6 @@ class Room:
             source = np.maximum.accumulate(seen * np.arange(1, len(time))[:, None, None])
             places = np.concatenate([self.positions[:, None, :, None], position], axis=1)
             position = np.take_along_axis(places, source[None], axis=1)
-        self._last_seen, self.positions = time[-1], position[:, -1, :, 0]
+        self._last_seen, self.positions = time[-1].copy(), position[:, -1, :, 0]
         elapsed = np.maximum((time[1:] - time[:-1]) / SECOND, SHORTEST_STEP) * seen
         return time[1:], elapsed, position

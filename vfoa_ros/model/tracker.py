@@ -9,6 +9,7 @@ from vfoa_ros.model.decoder import Decoder
 from vfoa_ros.model.frame import Frame
 from vfoa_ros.model.room import Room
 from vfoa_ros.model.settings import Settings
+from vfoa_ros.model.sight import Rearrangement
 
 
 class Focuses(NamedTuple):
@@ -48,8 +49,7 @@ class Tracker:
     def step(self, frame: Frame) -> Focuses:
         """Decode one frame. Raise ``VfoaError``, and change nothing, if it is past the limits."""
         room = self._room
-        change = room.admit(frame.stamp, frame.people, frame.targets)
-        room.dialog.hear(frame.stamp, frame.speaking, frame.mentioned)
+        change = room.admit(frame)
         layout = room.layout
         if frame.people == layout.people:
             rows: slice | list[int] = slice(None)
@@ -61,8 +61,7 @@ class Tracker:
         sight = room.look(np.array([frame.stamp]), poses.T[:, None])
         probabilities = self._decoder.calibrated(self._decoder.advance(change, sight)[0, rows])
         if change is not None:
-            known = zip(layout.people, change.observers.tolist(), strict=True)
-            self._looks = {name: self._looks[name] for name, old in known if old >= 0}
+            self._follow(change)
         best = probabilities.argmax(axis=1).tolist()
         return Focuses(
             frame.stamp,
@@ -84,13 +83,18 @@ class Tracker:
         self.settings = settings
         self._room = Room(settings)
         self._decoder = Decoder(settings)
-        self._looks: dict[str, tuple[str, int]] = {}
+        self._looks: list[tuple[int, int]] = []  # each observer's state, and its first stamp
+
+    def _follow(self, change: Rearrangement) -> None:
+        moved = {old: new for new, old in enumerate(change.states.tolist())}
+        looks = [(moved.get(state, -1), since) for state, since in self._looks]
+        self._looks = [(-1, 0) if old < 0 else looks[old] for old in change.observers.tolist()]
 
     def _lasted(self, frame: Frame, best: list[int]) -> list[int]:
-        lasted, states = [], self._room.layout.states
+        lasted, looks, rows = [], self._looks, self._room.layout.rows
         for person, state in zip(frame.people, best, strict=True):
-            look = self._looks.get(person)
-            if look is None or look[0] != states[state]:
-                look = self._looks[person] = (states[state], frame.stamp)
-            lasted.append(max(frame.stamp - look[1], 0))
+            row = rows[person]
+            if looks[row][0] != state:
+                looks[row] = (state, frame.stamp)
+            lasted.append(max(frame.stamp - looks[row][1], 0))
         return lasted
