@@ -2,7 +2,31 @@
 
 from dataclasses import dataclass
 
+from vfoa_ros.model.settings.declaration import setting
+
 
 @dataclass(frozen=True)
 class EventSettings:
     """Settings for when a change of focus is announced."""
+
+    look_begins_after: float = setting(
+        0.2,
+        'How long a certain focus lasts before it is announced. A doubtful one takes longer.',
+        unit='s',
+        low=0.0,
+        high=10.0,
+    )
+    look_ends_after: float = setting(
+        0.5,
+        'How long the focus may stray before a look is over.',
+        unit='s',
+        low=0.0,
+        high=10.0,
+    )
+    person_lost_after: float = setting(
+        1.5,
+        'How long somebody may go unseen before they are lost and their look is over.',
+        unit='s',
+        low=0.1,
+        high=60.0,
+    )

@@ -1,0 +1,1 @@
+"""The room from above, for the node's image and for videos."""

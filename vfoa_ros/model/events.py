@@ -1,0 +1,171 @@
+"""From a focus in every frame to the few changes that are worth acting on."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from vfoa_ros.model.frame import SECOND
+from vfoa_ros.model.scene import UNFOCUSED
+from vfoa_ros.model.settings import Settings
+from vfoa_ros.model.tracker import Focuses
+
+LOOK_BEGAN, LOOK_ENDED = 'look_began', 'look_ended'
+MUTUAL_GAZE_BEGAN, MUTUAL_GAZE_ENDED = 'mutual_gaze_began', 'mutual_gaze_ended'
+JOINT_ATTENTION_BEGAN, JOINT_ATTENTION_ENDED = 'joint_attention_began', 'joint_attention_ended'
+PERSON_APPEARED, PERSON_LOST = 'person_appeared', 'person_lost'
+
+ENDINGS = {
+    LOOK_BEGAN: LOOK_ENDED,
+    MUTUAL_GAZE_BEGAN: MUTUAL_GAZE_ENDED,
+    JOINT_ATTENTION_BEGAN: JOINT_ATTENTION_ENDED,
+    PERSON_APPEARED: PERSON_LOST,
+}
+
+Sighting = tuple[str, str, str, float]
+"""A person, their likeliest target, its kind and its probability."""
+
+
+class Event(NamedTuple):
+    """A change, as in ``FocusEvent.msg``. An end repeats its beginning's people and target."""
+
+    stamp: int
+    type: str
+    person_ids: tuple[str, ...]
+    target_id: str = ''
+    target_kind: str = ''
+    duration: float = 0.0
+
+
+@dataclass(slots=True)
+class _Look:
+    target: str
+    kind: str
+    first: int  # The stamps of the first and the latest frame with this focus.
+    last: int
+    evidence: float = 0.0  # Nanoseconds, each weighted by the focus's probability.
+
+
+@dataclass(slots=True)
+class _Person:
+    first: int
+    last: int
+    look: _Look | None = None  # What has been announced.
+    glance: _Look | None = None  # What may be announced next.
+
+
+_Shared = dict[tuple[str, tuple[str, ...], str, str], list[_Look]]
+"""The looks that make up each mutual gaze or joint attention, by the fields of its beginning."""
+
+
+class Announcer:
+    """Debounces each person's focus into looks, and finds the looks that people share.
+
+    Within a frame, ends come before beginnings. ``settings`` may be replaced at any time.
+    """
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self._now = 0
+        self._people: dict[str, _Person] = {}
+        self._shared: _Shared = {}
+
+    def step(self, focuses: Focuses) -> list[Event]:
+        """Take the tracker's answer for one frame, and return what it changes: mostly nothing."""
+        states, kinds, probability = focuses.states, focuses.kinds, focuses.probabilities.item
+        sightings = [
+            (focuses.people[row], states[best], kinds[best], probability(row, best))
+            for row, best in enumerate(focuses.best)
+        ]
+        return self.observe(focuses.stamp, sightings)
+
+    def observe(self, stamp: int, sightings: Iterable[Sighting]) -> list[Event]:
+        """Do as ``step`` does, for answers from anywhere."""
+        patience = self.settings.person_lost_after * SECOND
+        # As for the tracker, stamps that go back by over a second start a new stream.
+        interrupted = [] if -SECOND <= stamp - self._now <= patience else self.finish()
+        if stamp > self._now or not self._people:
+            self._now = stamp
+        ends: list[Event] = []
+        beginnings: list[Event] = []
+        for name in [name for name, one in self._people.items() if stamp - one.last > patience]:
+            ends += self._lose(name)
+        for sighting in sightings:
+            self._follow(sighting, ends, beginnings)
+        if ends or beginnings:
+            return interrupted + self._with_shared(ends, beginnings)
+        return interrupted
+
+    def finish(self) -> list[Event]:
+        """End all that has begun, when the input ends or is silent for ``person_lost_after``."""
+        ends = [end for name in list(self._people) for end in self._lose(name)]
+        return self._with_shared(ends, [])
+
+    def _follow(self, sighting: Sighting, ends: list[Event], beginnings: list[Event]) -> None:
+        name, target, kind, probability = sighting
+        now, person = self._now, self._people.get(name)
+        if person is None:
+            person = self._people[name] = _Person(now, now)
+            beginnings.append(Event(now, PERSON_APPEARED, (name,)))
+        person.last, look, glance = now, person.look, person.glance
+        if look and look.target == target:
+            look.last, person.glance = now, None
+            return
+        if glance is None or glance.target != target:
+            glance = person.glance = _Look(target, kind, now, now)
+        glance.evidence += (now - glance.last) * probability
+        glance.last = now
+        settled = (
+            target != UNFOCUSED and glance.evidence >= self.settings.look_begins_after * SECOND
+        )
+        if look and (settled or now - look.last > self.settings.look_ends_after * SECOND):
+            ends.append(self._event(LOOK_ENDED, (name,), look.target, look.kind, [look]))
+            person.look = None
+        if settled:
+            beginnings.append(self._event(LOOK_BEGAN, (name,), target, kind, [glance]))
+            person.look, person.glance = glance, None
+
+    def _lose(self, name: str) -> list[Event]:
+        person = self._people.pop(name)
+        lost = Event(
+            self._now, PERSON_LOST, (name,), duration=(person.last - person.first) / SECOND
+        )
+        if look := person.look:
+            return [self._event(LOOK_ENDED, (name,), look.target, look.kind, [look]), lost]
+        return [lost]
+
+    def _with_shared(self, ends: list[Event], beginnings: list[Event]) -> list[Event]:
+        """Put the changes in shared looks around those in single ones, so that they nest."""
+        before = self._shared
+        after = self._shared = _shared({n: one.look for n, one in self._people.items() if one.look})
+        return [
+            *(
+                self._event(ENDINGS[key[0]], *key[1:], looks)
+                for key, looks in before.items()
+                if key not in after
+            ),
+            *ends,
+            *beginnings,
+            *(self._event(*key, looks) for key, looks in after.items() if key not in before),
+        ]
+
+    def _event(
+        self, what: str, people: tuple[str, ...], target: str, kind: str, looks: list[_Look]
+    ) -> Event:
+        overlap = min(look.last for look in looks) - max(look.first for look in looks)
+        return Event(self._now, what, people, target, kind, max(overlap, 0) / SECOND)
+
+
+def _shared(looks: dict[str, _Look]) -> _Shared:
+    """Find who looks at each other, and who looks at the same thing."""
+    shared: _Shared = {}
+    audiences: dict[str, list[str]] = {}
+    for name, look in sorted(looks.items()):
+        audiences.setdefault(look.target, []).append(name)
+        answer = looks.get(look.target)
+        if answer and answer.target == name and name < look.target:
+            shared[MUTUAL_GAZE_BEGAN, (name, look.target), look.target, look.kind] = [look, answer]
+    for target, names in audiences.items():
+        if len(names) > 1:
+            joint = [looks[name] for name in names]
+            shared[JOINT_ATTENTION_BEGAN, tuple(names), target, joint[0].kind] = joint
+    return shared
