@@ -1,0 +1,133 @@
+"""`vfoa decode`: who looks at what, for each head pose of a recording."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+import click
+
+from vfoa_ros.cli import options
+from vfoa_ros.cli.loading import load
+from vfoa_ros.cli.output import check_outputs, new_output, result_paths
+from vfoa_ros.cli.parallel import spread
+
+if TYPE_CHECKING:
+    from vfoa_ros.model.decoded import Decoded
+    from vfoa_ros.model.recording import Recording
+    from vfoa_ros.model.scene import Scene
+    from vfoa_ros.model.settings import Settings
+
+_STDOUT = Path('-')
+
+
+class _Job(NamedTuple):
+    """One input, and where its results go."""
+
+    recording: Path
+    focus: Path | None
+    events: Path | None
+    summary: Path | None
+
+
+@click.command('decode')
+@options.inputs
+@options.scene
+@options.preset
+@options.params
+@options.topics
+@click.option('--offline', is_flag=True, help='Use later poses too, which a live robot cannot.')
+@options.output('The result. With several inputs, a folder. Without it, standard output.')
+@click.option('--events', type=click.Path(path_type=Path), help='Also write the events here.')
+@click.option(
+    '--summary',
+    type=click.Path(path_type=Path),
+    help='Also write who looked at what for how long; - is standard output.',
+)
+def command(
+    inputs: tuple[Path, ...],
+    scene_path: Path | None,
+    preset_name: str | None,
+    params_path: Path | None,
+    topics: tuple[str, ...],
+    offline: bool,
+    output: Path | None,
+    events: Path | None,
+    summary: Path | None,
+) -> None:
+    """Find the focus in CSV files or bags.
+
+    Writes time,person,target,probability: a row for each head pose, in the input's order.
+    """
+    from vfoa_ros.sources.params_file import read_settings
+    from vfoa_ros.sources.scene_file import read_scene
+
+    jobs = _jobs(inputs, output, events, summary)
+    check_outputs([path for job in jobs for path in job[1:]], [*inputs, scene_path, params_path])
+    scene, settings = read_scene(scene_path), read_settings(preset_name, params_path)
+    with ExitStack() as outputs:  # If any input is bad, nothing is written.
+        drafts = [
+            _Job(
+                job.recording,
+                *(path and outputs.enter_context(new_output(path)) for path in job[1:]),
+            )
+            for job in jobs
+        ]
+        spread(partial(_run, scene, settings, topics, offline), drafts, 'Decoding')
+
+
+def _jobs(
+    inputs: Sequence[Path], output: Path | None, events: Path | None, summary: Path | None
+) -> list[_Job]:
+    if output is None and _STDOUT not in (events, summary):
+        output = _STDOUT
+    if len(inputs) > 1 and _STDOUT in (output, events, summary):
+        raise click.UsageError('With several inputs the results go to a folder: give it with -o.')
+    columns = [
+        result_paths(inputs, path, suffix) if path else [None] * len(inputs)
+        for path, suffix in ((output, '.csv'), (events, '.events.csv'), (summary, '.summary.csv'))
+    ]
+    return [_Job(*paths) for paths in zip(inputs, *columns, strict=True)]
+
+
+def _run(scene: Scene, settings: Settings, topics: Sequence[str], offline: bool, job: _Job) -> None:
+    from vfoa_ros.errors import VfoaError
+    from vfoa_ros.model.decoding import decode
+
+    recording = load(job.recording, scene, settings, topics, labels=False)
+    try:
+        decoded = decode(recording, settings, offline)
+    except VfoaError as error:
+        raise VfoaError(f'{job.recording}: {error}') from None
+    if job.focus:
+        _write_focus(job.focus, recording, decoded)
+    if job.events or job.summary:
+        _write_looks(job, recording, decoded, settings)
+
+
+def _write_focus(path: Path, recording: Recording, decoded: Decoded) -> None:
+    from vfoa_ros.sources.csv_writing import Column, named, seconds, write_table
+
+    columns: dict[str, Column] = {
+        'time': seconds(recording.time),
+        'person': named(recording.person, recording.people),
+        'target': named(decoded.target, decoded.states),
+        'probability': decoded.probability,
+    }
+    write_table(path, columns, {'probability': 4})
+
+
+def _write_looks(job: _Job, recording: Recording, decoded: Decoded, settings: Settings) -> None:
+    from vfoa_ros.analysis.summary import event_table, events_of, summary_table
+    from vfoa_ros.sources.csv_writing import seconds, write_table
+
+    events = events_of(recording, decoded, settings)
+    if job.events:
+        table = event_table(events)
+        write_table(job.events, {**table, 'time': seconds(table['time'])}, {'duration': 3})
+    if job.summary:
+        decimals = {'seconds': 2, 'share': 3, 'longest': 2}
+        write_table(job.summary, summary_table(recording, decoded, events), decimals)

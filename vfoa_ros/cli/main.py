@@ -1,0 +1,60 @@
+"""The entry point: finds the commands, and turns their failures into one line."""
+
+from __future__ import annotations
+
+import importlib
+import os
+import pkgutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from vfoa_ros.errors import VfoaError
+
+
+class Commands(click.Group):
+    """Every module of this package that defines `command` is a command of its own name."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for name in _module_names() if self.get_command(ctx, name)]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _module_names():
+            return None
+        module = importlib.import_module(f'{__package__}.{cmd_name.replace("-", "_")}')
+        return getattr(module, 'command', None)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with _one_line_errors():
+            return super().invoke(ctx)
+
+
+def _module_names() -> list[str]:
+    modules = pkgutil.iter_modules([str(Path(__file__).parent)])
+    return sorted(module.name.replace('_', '-') for module in modules if module.name[0] != '_')
+
+
+@contextmanager
+def _one_line_errors() -> Iterator[None]:
+    try:
+        yield
+    except click.UsageError as error:
+        hint = f" See '{error.ctx.command_path} --help'." if error.ctx else ''
+        raise click.UsageError(' '.join(error.format_message().split()) + hint) from None
+    except VfoaError as error:
+        raise click.ClickException(' '.join(str(error).splitlines())) from None
+    except BrokenPipeError:
+        raise  # `vfoa decode ... | head` is no error, and click ends it quietly.
+    except OSError as error:
+        named = f'{error.filename}: {error.strerror}' if error.filename else str(error)
+        raise click.ClickException(named) from None
+
+
+@click.group(cls=Commands, context_settings={'help_option_names': ['-h', '--help']})
+def main() -> None:
+    """Tell who is looking at whom or what, from head poses."""
+    # Our matrices are small: a pool of BLAS threads only costs start-up time.
+    os.environ.setdefault('OPENBLAS_NUM_THREADS', '1')

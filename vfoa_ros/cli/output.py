@@ -1,0 +1,96 @@
+"""Outputs that appear whole or not at all, and never in place of an input."""
+
+from __future__ import annotations
+
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from vfoa_ros.errors import VfoaError
+from vfoa_ros.sources.bag_paths import files_of, stem_of
+
+
+def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
+    """Refuse an output that is an input, part of one, or another output. Call it before work."""
+    read = {_identity(file) for path in inputs if path for file in files_of(path)}
+    written: set[Path] = set()
+    for output in filter(None, outputs):
+        if output.exists() and _identity(output) in read:
+            raise VfoaError(f'{output}: this is an input, so choose another name for the output')
+        if output.resolve() in written:
+            raise VfoaError(f'{output}: two outputs would be written to this file')
+        written.add(output.resolve())
+
+
+def result_paths(inputs: Sequence[Path], output: Path, suffix: str = '.csv') -> list[Path]:
+    """Give each input's result: `output` itself for one, `output/<stem><suffix>` for several."""
+    if len(inputs) == 1 and not output.is_dir():
+        return [output]
+    if output.exists() and not output.is_dir():
+        raise VfoaError(f'{output}: with several inputs the output is a folder, and this is a file')
+    owners: dict[str, Path] = {}
+    for path in inputs:
+        key = stem_of(path).casefold()  # Some file systems ignore letter case.
+        if key in owners:
+            raise VfoaError(
+                f'{owners[key]} and {path} have the same name, so both results would be '
+                f'{output / (stem_of(path) + suffix)}: run them into separate folders'
+            )
+        owners[key] = path
+    return [output / (stem_of(path) + suffix) for path in inputs]
+
+
+@contextmanager
+def new_output(path: Path | None, *, folder: bool = False) -> Iterator[Path]:
+    """Yield a path to write to, which becomes `path` if the block succeeds.
+
+    The yielded path has the same name as `path`, and does not exist yet. A file is replaced, a
+    `folder` (a bag) never is. With no `path`, or `-`, the file goes to standard output.
+    """
+    if path is None or str(path) == '-' or (path.exists() and not _is_regular(path)):
+        with tempfile.TemporaryDirectory(prefix='vfoa-') as scratch:
+            yield Path(scratch, 'output')
+            _stream(Path(scratch, 'output'), path)
+        return
+    if folder and path.exists():
+        raise VfoaError(f'{path}: this exists already, so remove it or choose another name')
+    if path.is_dir():
+        raise VfoaError(f'{path}: this is a folder, and the output is a file')
+    final = path.resolve()
+    with _scratch_beside(final) as scratch:
+        yield Path(scratch, final.name)
+        final.parent.mkdir(parents=True, exist_ok=True)
+        Path(scratch, final.name).replace(final)
+
+
+def _scratch_beside(path: Path) -> tempfile.TemporaryDirectory[str]:
+    """Make a hidden folder on the file system of `path`, where a rename is atomic."""
+    nearest = next(parent for parent in path.parents if parent.exists())
+    try:
+        return tempfile.TemporaryDirectory(prefix='.vfoa-', dir=nearest)
+    except OSError as error:
+        raise VfoaError(f'{path}: cannot be written: {error.strerror}') from None
+
+
+def _stream(file: Path, path: Path | None) -> None:
+    """Copy to standard output, a pipe or a device, none of which may be renamed over."""
+    with file.open('rb') as source:
+        if path is None or str(path) == '-':
+            shutil.copyfileobj(source, sys.stdout.buffer)
+            sys.stdout.buffer.flush()
+        else:
+            with path.open('wb') as sink:
+                shutil.copyfileobj(source, sink)
+
+
+def _is_regular(path: Path) -> bool:
+    return path.is_file() or path.is_dir()
+
+
+def _identity(path: Path) -> tuple[int, int]:
+    """Tell files apart whatever links or spellings lead to them."""
+    status = path.stat()
+    return status.st_dev, status.st_ino

@@ -1,0 +1,1 @@
+"""Files and messages in, the model's scenes, settings, frames and recordings out."""

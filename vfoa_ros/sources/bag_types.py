@@ -1,0 +1,33 @@
+"""The message types that bags are read and written with, which needs no ROS."""
+
+from __future__ import annotations
+
+from functools import cache
+from importlib.resources import files
+
+from rosbags.typesys import Stores, get_types_from_msg, get_typestore
+from rosbags.typesys.store import Typestore
+
+HEAD_POSES = 'vfoa_ros/msg/HeadPoseArray'
+TARGETS = 'vfoa_ros/msg/TargetArray'
+DIALOG = 'vfoa_ros/msg/DialogContext'
+FOCUS = 'vfoa_ros/msg/FocusArray'
+POSE = 'geometry_msgs/msg/PoseStamped'
+TRANSFORMS = 'tf2_msgs/msg/TFMessage'
+IDS = 'hri_msgs/msg/IdsList'
+
+LABELS_TOPIC = 'focus_labels'
+"""The true focus, in a labelled bag: a FocusArray for each HeadPoseArray."""
+
+
+@cache
+def typestore() -> Typestore:
+    """Know ROS's own types, ours and ROS4HRI's, since many bags hold no definitions."""
+    store = get_typestore(Stores.ROS2_HUMBLE)
+    types = get_types_from_msg('std_msgs/Header header\nstring[] ids', IDS)
+    for file in files('vfoa_ros.definitions').iterdir():
+        if file.name.endswith('.msg'):
+            name = f'vfoa_ros/msg/{file.name.removesuffix(".msg")}'
+            types |= get_types_from_msg(file.read_text(encoding='utf-8'), name)
+    store.register(types)
+    return store

@@ -1,0 +1,124 @@
+"""From a sighting in any TF frame to the model's Frame."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from vfoa_ros.model.frame import Frame
+from vfoa_ros.model.geometry import facing
+from vfoa_ros.model.scene import UNFOCUSED, Scene, Target
+from vfoa_ros.model.settings.inputs import InputSettings
+from vfoa_ros.sources.decoding_frame import DecodingFrame, is_fixed
+from vfoa_ros.sources.frame_tree import FrameTree, NoTransformError
+from vfoa_ros.sources.problems import Problems
+from vfoa_ros.sources.ros4hri import FaceNames, Renaming, with_poses
+from vfoa_ros.sources.sighting import Head, Sighting
+from vfoa_ros.sources.stamps import NEWEST
+from vfoa_ros.sources.targets import Targets
+from vfoa_ros.sources.transform import IDENTITY, compose
+
+
+class Placer:
+    """Brings heads and targets into the decoding frame, and gives each head a usable id."""
+
+    def __init__(self, scene: Scene, settings: InputSettings, problems: Problems) -> None:
+        self.scene, self.settings = scene, settings
+        self.tree = FrameTree(problems)
+        self.decoding = DecodingFrame(self.tree)
+        self.targets = Targets(self.tree, self.decoding, problems)
+        self.targets.set_scene(Scene(), scene)
+        self.face_names = FaceNames()
+        self._problems = problems
+        self._input_frame: str | None = None
+        self._changes = 0  # Of the decoding frame, as far as they have been acted on.
+        self._seen_people = False
+
+    def frame(self, sighting: Sighting, now: int, patient: bool) -> Frame:
+        """Raise NoTransformError for a missing link, and while `patient` for a late one too."""
+        if sighting.faces:
+            sighting = with_poses(sighting, self.tree, now, patient, self._problems)
+            if patient and self.face_names.awaits_person([head[0] for head in sighting.heads]):
+                raise NoTransformError("a new face's person is not known yet")
+        heads = self._in_decoding_frame(sighting, now, patient)
+        restart = self._must_restart()
+        renamed: tuple[Renaming, ...] = ()
+        if sighting.faces:
+            heads, renamed = self._named(heads, sighting.stamp)
+        self.targets.place(sighting.sent, self._robot_frame())
+        rows = self._rows(heads)
+        self._seen_people |= bool(rows)
+        poses = np.array(list(rows.values())) if rows else np.empty((0, 6))
+        return Frame(
+            sighting.stamp,
+            tuple(rows),
+            poses,
+            self.targets.placed,
+            sighting.speaking,
+            sighting.mentioned,
+            renamed,
+            restart,
+        )
+
+    def newest_targets(self) -> tuple[Target, ...]:
+        """Place the targets by the newest transforms, whether or not anybody has been seen."""
+        self.decoding.guess(self.scene.frame)
+        if self.decoding.name is not None:
+            self.targets.place(NEWEST, self._robot_frame())
+        return self.targets.placed
+
+    def _in_decoding_frame(self, sighting: Sighting, now: int, patient: bool) -> list[Head]:
+        source, decoding = sighting.frame, self.decoding
+        if not sighting.heads:
+            # An empty message's frame is often left unset, so it cannot overrule a real one.
+            if decoding.name is None or decoding.name in self.tree.lineage(source):
+                decoding.choose(source, self.scene.frame, now, patient)
+                self._input_frame = self._input_frame or source
+            return []
+        decoding.choose(source, self.scene.frame, now, patient)
+        transform = decoding.reach(source, sighting.sent, now, patient)
+        self._input_frame = source
+        if transform is IDENTITY:
+            return sighting.heads
+        return [(name, compose(transform, pose), trust) for name, pose, trust in sighting.heads]
+
+    def _must_restart(self) -> bool:
+        """Tell whether what was learnt about people is in a frame that is no longer used."""
+        if self._changes == self.decoding.changes:
+            return False
+        self._changes = self.decoding.changes
+        restart, self._seen_people = self._seen_people, False
+        return restart
+
+    def _named(self, heads: list[Head], stamp: int) -> tuple[list[Head], tuple[Renaming, ...]]:
+        positions = {face: pose[:3] for face, pose, _ in heads}
+        names, renamed = self.face_names.name(positions, stamp, self.settings)
+        named = [(name, pose, trust) for name, (_, pose, trust) in zip(names, heads, strict=True)]
+        return named, tuple(pair for pair in renamed if not self._fault(pair[1]))
+
+    def _robot_frame(self) -> str | None:
+        if self.settings.robot_frame or not self.targets.needs_robot_frame:
+            return self.settings.robot_frame.lstrip('/')
+        frame = self._input_frame
+        if frame is not None and is_fixed(fixed := frame or self.decoding.name or ''):
+            self._problems.report(
+                'no_robot',
+                f'the input is in {fixed!r}, which does not say where the robot is: '
+                'set robot_frame, or place the robot in a scene file',
+            )
+            return None
+        return frame
+
+    def _rows(self, heads: list[Head]) -> dict[str, tuple[float, ...]]:
+        rows: dict[str, tuple[float, ...]] = {}
+        for name, (x, y, z, qx, qy, qz, qw), trust in heads:
+            if fault := 'its id is there twice' if name in rows else self._fault(name):
+                self._problems.report('bad_id', f'dropped the head {name!r}: {fault}')
+            else:
+                pan, tilt = facing(qx, qy, qz, qw)
+                rows[name] = x, y, z, pan, tilt, trust
+        return rows
+
+    def _fault(self, name: str) -> str:
+        if not name:
+            return 'its id is empty'
+        return 'a target has that name' if name == UNFOCUSED or name in self.targets else ''
