@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vfoa_ros.analysis.palette import Colour
+from vfoa_ros.analysis.palette import PAPER, Colour
 
 Mask = NDArray[np.float32]
 Line = Sequence[tuple[Mask, Colour]]
@@ -76,6 +76,8 @@ class Canvas:
         ]
         place = min(places, key=lambda place: self._covered(_box(place, half)))
         self._taken.append(_box(place, half))
+        plate = [half, -half.conjugate(), -half, half.conjugate()]
+        self.fill([place + corner for corner in plate], PAPER, 0.6)  # Dims arrows that cross it.
         top = place.imag - half.imag
         for line, width, height in zip(lines, widths, heights, strict=True):
             self.write(complex(place.real - width / 2, top), line)

@@ -10,7 +10,7 @@ from vfoa_ros.analysis.drawing.canvas import Canvas
 from vfoa_ros.analysis.drawing.lettering import lettering
 from vfoa_ros.analysis.palette import GREY, GRID, PAPER
 
-MARGIN = 0.16  # The share of each side that is left free for captions.
+MARGIN = 0.14  # The share of each side that is left free for captions.
 SMALLEST = 2.0  # Metres that fit in at least.
 
 
@@ -39,8 +39,7 @@ class Floor:
         """Draw the grid, and its scale in letters of this height."""
         width, height = self._size
         canvas = Canvas(np.full((height, width, 3), PAPER[::-1], dtype=np.uint8))
-        metres = 10.0 ** math.ceil(math.log10(height / self.scale / 30))
-        metres = max(metres, 1.0)
+        metres = 10.0 ** max(math.ceil(math.log10(height / self.scale / 30)), 0)
         step, origin = metres * self.scale, self.pixel(0j)
         for x in np.arange(origin.real % step, width, step):
             canvas.stroke([complex(x, 0), complex(x, height)], GRID)

@@ -126,7 +126,7 @@ class TopDown:
         if abs(goal.centre - head.centre) < 3.5 * self._unit:
             return
         way = cmath.rect(self._unit, cmath.phase(goal.centre - head.centre))
-        aside = 0.3j * way  # Keeps the two arrows of a mutual gaze apart.
+        aside = 0.2j * way  # Keeps the two arrows of a mutual gaze apart.
         tip = goal.centre - way * (goal.radius / self._unit + 0.4) + aside
         neck, tail = tip - way, head.centre + 1.6 * way + aside
         shaft, barb = (0.03 + 0.1 * probability) * 1j * way, 0.42j * way

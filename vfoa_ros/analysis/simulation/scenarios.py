@@ -29,9 +29,9 @@ def visit(rng: np.random.Generator) -> Room:
     """Two visitors stand before a robot that talks about three paintings."""
     things = (
         Thing('robot', (0.0, 0.0, 1.2), ROBOT_SIZE, pull=3.0, kind='robot'),
-        Thing('landscape', (0.6, -2.1, 1.6), (0.9, 0.6), pull=0.7),
-        Thing('portrait', (-0.9, 1.1, 1.8), (0.5, 0.7), pull=0.7),
-        Thing('still_life', (1.3, 2.3, 1.55), (0.7, 0.55), pull=0.7),
+        Thing('landscape', (0.0, -2.0, 1.6), (0.9, 0.6), pull=0.7),
+        Thing('portrait', (-0.7, 1.5, 1.8), (0.5, 0.7), pull=0.7),
+        Thing('still_life', (0.5, 2.2, 1.55), (0.7, 0.55), pull=0.7),
     )
     people = []
     for name, side in (('visitor_1', -1), ('visitor_2', 1)):

@@ -1,0 +1,75 @@
+"""A recording as pictures at an even rate, and those as a video file."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from vfoa_ros.analysis.drawing.top_down import TopDown
+from vfoa_ros.errors import VfoaError
+from vfoa_ros.model.arrays import Floats
+from vfoa_ros.model.frame import POSITION, SECOND
+from vfoa_ros.model.recording import Recording
+from vfoa_ros.model.settings import Settings
+from vfoa_ros.model.tracker import Tracker
+
+Picture = NDArray[np.uint8]
+
+CODECS = {'.mp4': 'mp4v', '.avi': 'MJPG'}
+LONGEST_PAUSE = 2.0  # Seconds for which a gap in the recording is shown.
+
+
+def schedule(recording: Recording, rate: float, start: float, duration: float) -> list[int]:
+    """Give the frame that each picture shows, from ``start`` seconds after the first frame."""
+    time = _seconds(recording)
+    if start > time[-1]:
+        raise VfoaError(f'the recording ends after {time[-1]:.1f} s, before {start:g} s')
+    screen = np.cumsum(np.diff(time, prepend=0.0).clip(max=LONGEST_PAUSE))
+    first, last = np.interp([start, start + duration], time, screen)
+    ticks = first + np.arange(max(round((last - first) * rate), 1)) / rate
+    frames: list[int] = (np.searchsorted(screen, ticks + 1e-6) - 1).tolist()
+    return frames
+
+
+def pictures(
+    recording: Recording, settings: Settings, frames: Iterable[int], size: tuple[int, int]
+) -> Iterator[Picture]:
+    """Draw these frames, in rising order, with the answers that the node would have had."""
+    places = recording.poses[:, POSITION]
+    corners = [places.min(axis=0), places.max(axis=0)] if len(places) else []
+    targets = [target.position for target in recording.situations[0].targets if target.position]
+    view, tracker = TopDown(size, [*corners, *targets]), Tracker(settings)
+    time, source, reached = _seconds(recording), recording.frames(), -1
+    for number in frames:
+        while reached < number:
+            frame, reached = next(source), reached + 1
+            focuses = tracker.step(frame)
+            if reached == number:
+                picture = view.draw(frame, focuses, tracker.whereabouts(), f'{time[number]:.1f} s')
+        yield picture
+
+
+def write_video(path: Path, video: Iterable[Picture], rate: float, size: tuple[int, int]) -> None:
+    """Encode pictures in the format that the file's ending names."""
+    codec = CODECS[path.suffix.lower()]
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*codec), rate, size)
+    if not writer.isOpened():
+        raise VfoaError(f'{path.name}: this OpenCV cannot encode {codec}; try a name in .avi')
+    try:
+        for picture in video:
+            writer.write(picture)
+    finally:
+        writer.release()
+
+
+def write_png(path: Path, picture: Picture) -> None:
+    """Save one picture."""
+    path.write_bytes(cv2.imencode('.png', picture)[1].tobytes())
+
+
+def _seconds(recording: Recording) -> Floats:
+    """Count from the first frame, and on through a clock that jumps back."""
+    steps: Floats = np.diff(recording.stamps, prepend=recording.stamps[0]).clip(min=0) / SECOND
+    return steps.cumsum()

@@ -1,0 +1,131 @@
+"""Scores laid out as tables of text, and as plain data."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from vfoa_ros.analysis.scores import Score, pooled
+
+Scores = Mapping[str, Mapping[str, Score]]
+"""By model, then by person."""
+
+MEASURES = {
+    'frr': ('Frames right (FRR), %', 1),
+    'macro_f1': ('Macro F1, %', 1),
+    'switches_per_minute': ('Switches a minute', 1),
+    'label_switches_per_minute': ('Switches in the labels', 1),
+    'delay': ('Median delay, s', 2),
+    'looks_noticed': ('Looks noticed, %', 1),
+    'calibration_error': ('Calibration error', 3),
+}
+"""Each attribute of Score that is reported, with its heading and its decimals."""
+
+
+class Table(NamedTuple):
+    """Cells of text. The first ``names`` columns hold names, and the others numbers."""
+
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    names: int = 1
+
+
+def tables(scores: Scores) -> list[Table]:
+    """Give the overall scores, those of each target and those of each person."""
+    overall = overall_scores(scores)
+    frames = next(iter(overall.values())).frames
+    return [
+        side_by_side(f'Overall, on {frames:,} labelled frames', overall),
+        _by_target(overall),
+        _by_person(scores),
+    ]
+
+
+def overall_scores(scores: Scores) -> dict[str, Score]:
+    """Pool each model's people."""
+    return {model: pooled(people.values()) for model, people in scores.items()}
+
+
+def side_by_side(title: str, scores: Mapping[str, Score]) -> Table:
+    """Give a row for each measure and a column for each score."""
+    columns = [_measures(score) for score in scores.values()]
+    headings = (heading for heading, _ in MEASURES.values())
+    return Table(title, ['', *scores], list(zip(headings, *columns, strict=True)))
+
+
+def confusion(model: str, score: Score) -> Table:
+    """Give the frames of each label, as percentages by answer. Columns go by number."""
+    counts = _confusion(score)
+    rows = [
+        [f'{number} {label}', *(_number(100 * n / total, 0) if n else '' for n in row.values())]
+        for number, (label, row) in enumerate(counts.items(), 1)
+        if (total := sum(row.values()))
+    ]
+    title = f'Confusion of {model}: % of each label (row) by answer (column)'
+    return Table(title, ['', *(str(number + 1) for number in range(len(counts)))], rows)
+
+
+def as_data(scores: Scores) -> dict[str, object]:
+    """Give each model's overall score, with its people's, for JSON."""
+    return {
+        model: {
+            **score_data(score),
+            'people': {name: score_data(s) for name, s in scores[model].items()},
+        }
+        for model, score in overall_scores(scores).items()
+    }
+
+
+def _by_target(overall: Mapping[str, Score]) -> Table:
+    targets = [score.targets for score in overall.values()]
+    frames = {name: each.frames for model in targets for name, each in model.items()}
+    rows = []
+    for name in sorted(frames, key=lambda name: -frames[name]):
+        pairs = [model[name][1:3] if name in model else (math.nan,) * 2 for model in targets]
+        cells = [' / '.join(_number(value, 0).rjust(3) for value in pair) for pair in pairs]
+        rows.append([name, f'{frames[name]:,}', *cells])
+    return Table('By target: precision / recall, %', ['', 'Frames', *overall], rows)
+
+
+def _by_person(scores: Scores) -> Table:
+    rows = [
+        [person, model, f'{people[person].frames:,}', *_measures(people[person])]
+        for person in next(iter(scores.values()))
+        for model, people in scores.items()
+    ]
+    header = ['', 'Model', 'Frames', *(heading for heading, _ in MEASURES.values())]
+    return Table('By person', header, rows, names=2)
+
+
+def _measures(score: Score) -> list[str]:
+    return [_number(getattr(score, name), decimals) for name, (_, decimals) in MEASURES.items()]
+
+
+def _number(value: float, decimals: int) -> str:
+    return '-' if math.isnan(value) else f'{value:.{decimals}f}'
+
+
+def _confusion(score: Score) -> dict[str, dict[str, int]]:
+    targets = score.targets
+    used = {name: at for at, name in enumerate(score.names) if name in targets}
+    return {
+        label: {answer: int(score.confusion[row, column]) for answer, column in used.items()}
+        for label, row in used.items()
+    }
+
+
+def score_data(score: Score) -> dict[str, object]:
+    """Give one score as numbers for JSON, with None where there is no case."""
+
+    def plain(value: float) -> float | None:
+        return None if math.isnan(value) else round(value, 4)
+
+    return {
+        'frames': score.frames,
+        **{name: plain(getattr(score, name)) for name in MEASURES},
+        'targets': {
+            name: {key: plain(value) for key, value in each._asdict().items()}
+            for name, each in score.targets.items()
+        },
+        'confusion': _confusion(score),
+    }

@@ -1,0 +1,104 @@
+"""Fits settings to labelled recordings, and scores them on people who were left out."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from vfoa_ros.analysis.scores import Score, pooled, score
+from vfoa_ros.analysis.search import search
+from vfoa_ros.errors import VfoaError
+from vfoa_ros.model.arrays import Ints
+from vfoa_ros.model.batch import Batch
+from vfoa_ros.model.recording import Recording
+from vfoa_ros.model.settings import Settings
+
+CALIBRATION_WEIGHT = 10.0
+"""Points of FRR that a calibration error of 1 costs. Without it probabilities would drift."""
+
+
+class Fold(NamedTuple):
+    """People who were left out of a fit, and their scores before and after it."""
+
+    people: tuple[str, ...]
+    before: Score
+    after: Score
+
+
+@dataclass
+class _Accuracy:
+    recordings: Sequence[Recording]
+    start: Settings
+
+    @cached_property
+    def _batch(self) -> Batch:
+        return Batch(self.recordings, self.start)
+
+    def score(self, settings: Settings) -> Score:
+        return score(self.recordings, self._batch.decode(settings))
+
+    def __call__(self, settings: Settings) -> float:
+        result = self.score(settings)
+        return result.frr - CALIBRATION_WEIGHT * result.calibration_error
+
+
+@dataclass(frozen=True)
+class Tuner:
+    """Fits all that ``start``'s gaze model can fit, in ``trials`` tries for each fit."""
+
+    start: Settings
+    trials: int
+    seed: int = 0
+    on_progress: Callable[[int], None] | None = None
+
+    def fit(self, recordings: Sequence[Recording]) -> Settings:
+        """Give the settings that get most labelled frames right."""
+        accuracy, fitted = _Accuracy(recordings, self.start), self.start.fitted()
+        return search(accuracy, self.start, fitted, self.trials, self.seed, self.on_progress)
+
+    def fold(self, recordings: Sequence[Recording], left_out: tuple[str, ...]) -> Fold:
+        """Fit without these people's labels, and score on theirs alone."""
+        fitted = self.fit(_labelled(recordings, lambda person: person not in left_out))
+        test = _Accuracy(_labelled(recordings, lambda person: person in left_out), self.start)
+        return Fold(left_out, test.score(self.start), test.score(fitted))
+
+
+def split_people(recordings: Sequence[Recording], folds: int) -> list[tuple[str, ...]]:
+    """Deal the labelled people into groups of about equal size. One id is one person."""
+    frames: Counter[str] = Counter()
+    for recording in recordings:
+        counts = np.bincount(recording.person[_label(recording) >= 0]).tolist()
+        frames += Counter(dict(zip(recording.people, counts, strict=False)))
+    if len(frames) < 2:
+        raise VfoaError(
+            f'the labels cover only {", ".join(map(repr, frames)) or "nobody"}: cross-validation '
+            "leaves whole people out, so it needs two or more ids in the 'person' column"
+        )
+    groups: list[list[str]] = [[] for _ in range(min(folds, len(frames)))]
+    for person in sorted(frames, key=lambda person: (-frames[person], person)):
+        min(groups, key=lambda group: sum(frames[each] for each in group)).append(person)
+    return [tuple(sorted(group)) for group in groups]
+
+
+def overall(folds: Sequence[Fold]) -> Fold:
+    """Pool the folds: everybody, each scored by a fit that did not see them."""
+    people = tuple(person for fold in folds for person in fold.people)
+    return Fold(people, pooled(f.before for f in folds), pooled(f.after for f in folds))
+
+
+def _labelled(recordings: Sequence[Recording], wanted: Callable[[str], bool]) -> list[Recording]:
+    """Keep the wanted people's labels. The others stay in the room, since they are looked at."""
+    kept = []
+    for recording in recordings:
+        rows = np.array([wanted(person) for person in recording.people], dtype=bool)
+        label = np.where(rows[recording.person], _label(recording), -1)
+        if (label >= 0).any():
+            kept.append(replace(recording, label=label))
+    return kept
+
+
+def _label(recording: Recording) -> Ints:
+    return np.full(len(recording), -1) if recording.label is None else recording.label
