@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -24,10 +25,9 @@ if TYPE_CHECKING:
 _STDOUT = Path('-')
 
 
-class _Job(NamedTuple):
-    """One input, and where its results go."""
+class _Results(NamedTuple):
+    """Where one input's results go."""
 
-    recording: Path
     focus: Path | None
     events: Path | None
     summary: Path | None
@@ -65,23 +65,20 @@ def command(
     from vfoa_ros.sources.params_file import read_settings
     from vfoa_ros.sources.scene_file import read_scene
 
-    jobs = _jobs(inputs, output, events, summary)
-    check_outputs([path for job in jobs for path in job[1:]], [*inputs, scene_path, params_path])
+    results = _results(inputs, output, events, summary)
+    check_outputs(chain(*results), [*inputs, scene_path, params_path])
     scene, settings = read_scene(scene_path), read_settings(preset_name, params_path)
     with ExitStack() as outputs:  # If any input is bad, nothing is written.
-        drafts = [
-            _Job(
-                job.recording,
-                *(path and outputs.enter_context(new_output(path)) for path in job[1:]),
-            )
-            for job in jobs
-        ]
-        spread(partial(_run, scene, settings, topics, offline), drafts, 'Decoding')
+        drafts = {
+            source: _Results(*(path and outputs.enter_context(new_output(path)) for path in paths))
+            for source, paths in zip(inputs, results, strict=True)
+        }
+        spread(partial(_run, scene, settings, topics, offline, drafts), inputs, 'Decoding')
 
 
-def _jobs(
+def _results(
     inputs: Sequence[Path], output: Path | None, events: Path | None, summary: Path | None
-) -> list[_Job]:
+) -> list[_Results]:
     if output is None and _STDOUT not in (events, summary):
         output = _STDOUT
     if len(inputs) > 1 and _STDOUT in (output, events, summary):
@@ -90,22 +87,25 @@ def _jobs(
         result_paths(inputs, path, suffix) if path else [None] * len(inputs)
         for path, suffix in ((output, '.csv'), (events, '.events.csv'), (summary, '.summary.csv'))
     ]
-    return [_Job(*paths) for paths in zip(inputs, *columns, strict=True)]
+    return [_Results(*paths) for paths in zip(*columns, strict=True)]
 
 
-def _run(scene: Scene, settings: Settings, topics: Sequence[str], offline: bool, job: _Job) -> None:
-    from vfoa_ros.errors import VfoaError
+def _run(
+    scene: Scene,
+    settings: Settings,
+    topics: Sequence[str],
+    offline: bool,
+    drafts: Mapping[Path, _Results],
+    source: Path,
+) -> None:
     from vfoa_ros.model.decoding import decode
 
-    recording = load(job.recording, scene, settings, topics, labels=False)
-    try:
-        decoded = decode(recording, settings, offline)
-    except VfoaError as error:
-        raise VfoaError(f'{job.recording}: {error}') from None
-    if job.focus:
-        _write_focus(job.focus, recording, decoded)
-    if job.events or job.summary:
-        _write_looks(job, recording, decoded, settings)
+    recording, paths = load(source, scene, settings, topics, labels=False), drafts[source]
+    decoded = decode(recording, settings, offline)
+    if paths.focus:
+        _write_focus(paths.focus, recording, decoded)
+    if paths.events or paths.summary:
+        _write_looks(paths, recording, decoded, settings)
 
 
 def _write_focus(path: Path, recording: Recording, decoded: Decoded) -> None:
@@ -120,14 +120,16 @@ def _write_focus(path: Path, recording: Recording, decoded: Decoded) -> None:
     write_table(path, columns, {'probability': 4})
 
 
-def _write_looks(job: _Job, recording: Recording, decoded: Decoded, settings: Settings) -> None:
+def _write_looks(
+    paths: _Results, recording: Recording, decoded: Decoded, settings: Settings
+) -> None:
     from vfoa_ros.analysis.summary import event_table, events_of, summary_table
     from vfoa_ros.sources.csv_writing import seconds, write_table
 
     events = events_of(recording, decoded, settings)
-    if job.events:
+    if paths.events:
         table = event_table(events)
-        write_table(job.events, {**table, 'time': seconds(table['time'])}, {'duration': 3})
-    if job.summary:
+        write_table(paths.events, {**table, 'time': seconds(table['time'])}, {'duration': 3})
+    if paths.summary:
         decimals = {'seconds': 2, 'share': 3, 'longest': 2}
-        write_table(job.summary, summary_table(recording, decoded, events), decimals)
+        write_table(paths.summary, summary_table(recording, decoded, events), decimals)

@@ -18,11 +18,12 @@ def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None])
     read = {_identity(file) for path in inputs if path for file in files_of(path)}
     written: set[Path] = set()
     for output in filter(None, outputs):
-        if output.exists() and _identity(output) in read:
+        final = output.resolve()
+        if final.exists() and _identity(final) in read:
             raise VfoaError(f'{output}: this is an input, so choose another name for the output')
-        if output.resolve() in written:
+        if final in written:
             raise VfoaError(f'{output}: two outputs would be written to this file')
-        written.add(output.resolve())
+        written.add(final)
 
 
 def result_paths(inputs: Sequence[Path], output: Path, suffix: str = '.csv') -> list[Path]:
@@ -55,11 +56,11 @@ def new_output(path: Path | None, *, folder: bool = False) -> Iterator[Path]:
             yield Path(scratch, 'output')
             _stream(Path(scratch, 'output'), path)
         return
-    if folder and path.exists():
-        raise VfoaError(f'{path}: this exists already, so remove it or choose another name')
-    if path.is_dir():
-        raise VfoaError(f'{path}: this is a folder, and the output is a file')
     final = path.resolve()
+    if folder and final.exists():
+        raise VfoaError(f'{path}: this exists already, so remove it or choose another name')
+    if final.is_dir():
+        raise VfoaError(f'{path}: this is a folder, and the output is a file')
     with _scratch_beside(final) as scratch:
         yield Path(scratch, final.name)
         final.parent.mkdir(parents=True, exist_ok=True)

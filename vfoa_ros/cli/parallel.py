@@ -1,13 +1,16 @@
-"""Spreading jobs over the cores, with a progress bar on a terminal."""
+"""Spreading recordings over the cores, with a progress bar on a terminal."""
 
 from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import TypeVar
 
 Item = TypeVar('Item')
 Result = TypeVar('Result')
+
+_SMALL_JOB = 2_000_000  # Bytes of input that one core gets through while others would start.
 
 
 def progress(items: Iterable[Item], description: str, total: int | None = None) -> Iterator[Item]:
@@ -21,18 +24,25 @@ def progress(items: Iterable[Item], description: str, total: int | None = None) 
     return iter(track(items, description, total=total, console=console, transient=True))
 
 
-def spread(work: Callable[[Item], Result], items: Sequence[Item], description: str) -> list[Result]:
-    """Give `work(item)` for each item, in order, using all cores. One item runs in place."""
-    if len(items) < 2:
-        return [work(item) for item in items]
+def spread(
+    work: Callable[[Path], Result], inputs: Sequence[Path], description: str
+) -> list[Result]:
+    """Give `work(path)` for each input, in order, on all cores if that is worth their start."""
+    size = sum(file.stat().st_size for path in inputs for file in _read_with(path))
+    if len(inputs) < 2 or size < _SMALL_JOB:
+        return [work(path) for path in inputs]
     from joblib import Parallel, cpu_count, delayed
 
-    cores = min(cpu_count(), len(items))
+    cores = min(cpu_count(), len(inputs))
     # Rounds let the bar move: the joblib that ROS users have cannot yield results as they come.
-    size = max(2 * cores, len(items) // 10) if sys.stderr.isatty() else len(items)
-    rounds = [items[start : start + size] for start in range(0, len(items), size)]
+    step = max(2 * cores, len(inputs) // 20) if sys.stderr.isatty() else len(inputs)
+    rounds = [inputs[start : start + step] for start in range(0, len(inputs), step)]
     results: list[Result] = []
     with Parallel(n_jobs=cores) as parallel:
-        for jobs in progress(rounds, description, len(rounds)):
-            results += parallel(delayed(work)(item) for item in jobs)
+        for paths in progress(rounds, description, len(rounds)):
+            results += parallel(delayed(work)(path) for path in paths)
     return results
+
+
+def _read_with(path: Path) -> Iterable[Path]:
+    return filter(Path.is_file, path.iterdir()) if path.is_dir() else [path]

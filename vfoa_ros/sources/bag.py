@@ -37,6 +37,9 @@ class Bag:
                 f'{self.path}: the bag has no {METADATA}, as when its recording is cut off; '
                 'run ros2 bag reindex, or name one of its files'
             )
+        for file in self.path.glob('*.db3') if self.path.is_dir() else [self.path]:
+            if file.suffix == '.db3' and _ends_within_a_page(file):
+                raise VfoaError(f'{file}: the bag is truncated')
         with ExitStack() as stack, self._reading():
             self._reader = stack.enter_context(Reader(self._openable(stack)))
             self._open = stack.pop_all()
@@ -101,3 +104,10 @@ class Bag:
                 raise
             cause = ' '.join(str(error).split()) or type(error).__name__
             raise VfoaError(f'{self.path}: the bag is truncated or damaged: {cause}') from None
+
+
+def _ends_within_a_page(database: Path) -> bool:
+    """SQLite notices whole pages that are missing, but reads the rest of a cut one as zeros."""
+    with database.open('rb') as file:
+        page_size = int.from_bytes(file.read(18)[16:], 'big')
+    return page_size > 1 and database.stat().st_size % page_size != 0

@@ -88,5 +88,5 @@ def _label(person: str, target: str) -> Any:
     )
 
 
-def _new(kind: str, *values: Any, **fields: Any) -> Any:
+def _new(kind: str, /, *values: Any, **fields: Any) -> Any:
     return typestore().types[kind](*values, **fields)

@@ -16,6 +16,8 @@ from vfoa_ros.errors import VfoaError
 from vfoa_ros.sources.spelling import suggestion, tidy
 
 MAX_BYTES = 1_000_000
+_DEEPEST = 16
+_MERGE = '<<'
 
 
 @dataclass(frozen=True)
@@ -46,21 +48,19 @@ class Entry:
             return {}
         if not self.is_mapping:
             raise self.error("expected 'key: value' pairs, with a space after each colon")
-        merged: dict[str, Entry] = {}
         entries: dict[str, Entry] = {}
         for key_node, node in self.node.value:
             line = key_node.start_mark.line + 1
             key = Entry(self.path, self.keys, line, key_node).text()
             entry = Entry(self.path, (*self.keys, key), line, node)
-            if key == '<<':
-                merged.update(Entry(self.path, self.keys, line, node).mapping(known))
-            elif key in entries:
+            if key in entries:
                 raise entry.error(f'given twice, first on line {entries[key].line}')
-            elif known is not None and key not in known:
+            if known is not None and key not in known and key != _MERGE:
                 raise entry.error(f'unknown key; {suggestion(key, known)}')
-            else:
-                entries[key] = entry
-        return merged | entries
+            entries[key] = entry
+        if len(self.keys) > _DEEPEST:
+            raise VfoaError(f'{self.path}, line {self.line}: this refers to itself')
+        return (entries.pop(_MERGE).mapping(known) if _MERGE in entries else {}) | entries
 
     def text(self) -> str:
         if not isinstance(self.node, yaml.ScalarNode):
