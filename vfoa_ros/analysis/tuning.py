@@ -21,11 +21,12 @@ CALIBRATION_WEIGHT = 10.0
 
 
 class Fold(NamedTuple):
-    """People who were left out of a fit, and their scores before and after it."""
+    """People who were left out of a fit, their scores before and after it, and what it gave."""
 
     people: tuple[str, ...]
     before: Score
     after: Score
+    settings: Settings
 
 
 @dataclass
@@ -63,7 +64,7 @@ class Tuner:
         """Fit without these people's labels, and score on theirs alone."""
         fitted = self.fit(_labelled(recordings, lambda person: person not in left_out))
         test = _Accuracy(_labelled(recordings, lambda person: person in left_out), self.start)
-        return Fold(left_out, test.score(self.start), test.score(fitted))
+        return Fold(left_out, test.score(self.start), test.score(fitted), fitted)
 
 
 def split_people(recordings: Sequence[Recording], folds: int) -> list[tuple[str, ...]]:
@@ -83,10 +84,9 @@ def split_people(recordings: Sequence[Recording], folds: int) -> list[tuple[str,
     return [tuple(sorted(group)) for group in groups]
 
 
-def overall(folds: Sequence[Fold]) -> Fold:
-    """Pool the folds: everybody, each scored by a fit that did not see them."""
-    people = tuple(person for fold in folds for person in fold.people)
-    return Fold(people, pooled(f.before for f in folds), pooled(f.after for f in folds))
+def overall(folds: Sequence[Fold]) -> tuple[Score, Score]:
+    """Pool everybody's scores before tuning, and those from the fit that did not see them."""
+    return pooled(fold.before for fold in folds), pooled(fold.after for fold in folds)
 
 
 def _labelled(recordings: Sequence[Recording], wanted: Callable[[str], bool]) -> list[Recording]:

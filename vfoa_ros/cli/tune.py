@@ -76,11 +76,10 @@ def command(
             tuner = Tuner(start, trials, seed, advance)
             results = [tuner.fold(recordings, group) for group in groups]
             fitted = tuner.fit(recordings)
-        everybody = overall(results)
+        before, after = overall(results)
         verdict = (
-            f'Cross-validated FRR {everybody.after.frr:.1f}% '
-            f'(untuned {everybody.before.frr:.1f}%): '
-            f'{len(everybody.people)} people in {len(groups)} folds, seed {seed}.'
+            f'Cross-validated FRR {after.frr:.1f}% (untuned {before.frr:.1f}%): '
+            f'{sum(map(len, groups))} people in {len(groups)} folds, seed {seed}.'
         )
         write_params(draft, fitted, f'Fitted by vfoa tune.\n{verdict}')
     if as_json:
@@ -88,7 +87,7 @@ def command(
     else:
         print_tables(tuning_tables.tables(results))
         click.echo(verdict)
-    if everybody.after.frr <= everybody.before.frr:
+    if after.frr <= before.frr:
         click.echo('Warning: tuning did not help the people left out; keep the preset.', err=True)
 
 

@@ -3,17 +3,14 @@
 from collections.abc import Sequence
 
 from vfoa_ros.analysis.report.tables import Table, score_data, side_by_side
+from vfoa_ros.analysis.scores import Score
 from vfoa_ros.analysis.tuning import Fold, overall
 
 
 def tables(folds: Sequence[Fold]) -> list[Table]:
     """Give each fold's FRR, and all the pooled scores."""
-    everybody = overall(folds)
-    rows = [
-        [', '.join(people), f'{before.frr:.1f}', f'{after.frr:.1f}']
-        for people, before, after in folds
-    ]
-    scores = {'untuned': everybody.before, 'tuned': everybody.after}
+    scores = dict(zip(('untuned', 'tuned'), overall(folds), strict=True))
+    rows = [[', '.join(f.people), f'{f.before.frr:.1f}', f'{f.after.frr:.1f}'] for f in folds]
     return [
         Table('Frames right (FRR) by fold, %', ['People left out', *scores], rows),
         side_by_side('Cross-validated, on all people', scores),
@@ -22,9 +19,9 @@ def tables(folds: Sequence[Fold]) -> list[Table]:
 
 def as_data(folds: Sequence[Fold]) -> dict[str, object]:
     """Give the pooled scores and each fold's, for JSON."""
-    return {**_data(overall(folds)), 'folds': [_data(fold) for fold in folds]}
+    each = [{'people': fold.people, **_data(fold.before, fold.after)} for fold in folds]
+    return {**_data(*overall(folds)), 'folds': each}
 
 
-def _data(fold: Fold) -> dict[str, object]:
-    before, after = score_data(fold.before), score_data(fold.after)
-    return {'people': fold.people, 'untuned': before, 'cross_validated': after}
+def _data(before: Score, after: Score) -> dict[str, object]:
+    return {'cross_validated': score_data(after), 'untuned': score_data(before)}

@@ -1,0 +1,87 @@
+"""Measures what a dialog node gets: prompt events, and the gain from telling it the dialog.
+
+./dev run python bench/dialog.py
+"""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from vfoa_ros.analysis.promptness import Promptness, promptness
+from vfoa_ros.analysis.scores import labels_as, score
+from vfoa_ros.analysis.simulation import simulate
+from vfoa_ros.analysis.summary import events_of
+from vfoa_ros.model.batch import Batch
+from vfoa_ros.model.settings import Settings
+from vfoa_ros.sources.loading import load_recording
+from vfoa_ros.sources.scene_file import read_scene
+
+VISITS = Path(__file__).resolve().parents[2] / 'shared' / 'data' / 'nao_simulated'
+SETTINGS = Settings()
+SEEDS = range(30)
+CLEAR = 0.9  # The probability, without context, from which a head pose counts as clear.
+
+
+def event_row(name, recordings):
+    counts = [
+        promptness(recording, events_of(recording, decoded, SETTINGS), 'robot')
+        for recording, decoded in zip(recordings, Batch(recordings).decode(SETTINGS), strict=True)
+    ]
+    looks, announced, under_way, false, minutes = Promptness(*np.sum(counts, axis=0))
+    print(
+        f'| {name} | {looks:.0f} | {(announced + under_way) / looks:.1%} '
+        f'| {announced / looks:.1%} | {false / minutes:.2f} |'
+    )
+
+
+def misled(recording, rng):
+    """Put another name, at random, in the place of each speaker and each mention."""
+    names = [target.name for target in recording.situations[0].targets] + list(recording.people)
+
+    def others(cued):
+        return tuple(str(rng.choice([name for name in names if name != true])) for true in cued)
+
+    situations = [
+        now._replace(speaking=others(now.speaking), mentioned=others(now.mentioned))
+        for now in recording.situations
+    ]
+    return replace(recording, situations=tuple(situations))
+
+
+def context_row(scenario):
+    plain, cued = (
+        [simulate(scenario, seed, cues=cues) for seed in SEEDS] for cues in (False, True)
+    )
+    rng = np.random.default_rng(0)
+    runs = [Batch(each).decode(SETTINGS) for each in (plain, cued, [misled(r, rng) for r in cued])]
+    overridden = np.concatenate(
+        [
+            (wrong.target != alone.target)[
+                (alone.probability >= CLEAR) & (alone.target == labels_as(recording, alone.states))
+            ]
+            for recording, alone, wrong in zip(plain, runs[0], runs[2], strict=True)
+        ]
+    )
+    rates = ' | '.join(f'{score(plain, decoded).frr:.1f}' for decoded in runs)
+    print(f'| {scenario} | {rates} | {overridden.sum():,} of {len(overridden):,} |')
+
+
+def main():
+    print('| Simulated visits | Looks at the robot | Known within 0.7 s | By a new event '
+          '| False a person-minute |')  # fmt: skip
+    print('|---|--:|--:|--:|--:|')
+    if VISITS.is_dir():
+        scene = read_scene(VISITS / 'scene.yaml')
+        files = sorted(VISITS.glob('*.csv'))
+        event_row('`nao_simulated`', [load_recording(file, scene, SETTINGS) for file in files])
+    event_row('`vfoa simulate visit`', [simulate('visit', seed) for seed in SEEDS])
+    print('\n| Simulated | FRR, no context | True context | Wrong context '
+          '| Clear frames that it overrode |')  # fmt: skip
+    print('|---|--:|--:|--:|--:|')
+    for scenario in ('visit', 'meeting', 'room'):
+        context_row(scenario)
+
+
+if __name__ == '__main__':
+    main()
