@@ -22,3 +22,14 @@ def graph(tmp_path):
 
     with Graph(tmp_path) as graph:
         yield graph
+
+
+@pytest.fixture
+def talk(graph):
+    """A line to a vfoa_node that runs in a room with a robot and a poster."""
+    from live import ROOM, Talk
+
+    process = graph.start('vfoa_node', scene=ROOM)
+    talk = Talk(graph)
+    yield talk
+    assert process.poll() is None, graph.log

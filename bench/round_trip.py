@@ -1,0 +1,156 @@
+"""Times vfoa_node's round trip beside that of a bare rclpy relay.
+
+    ./dev run python bench/round_trip.py
+
+One message is in flight at a time, and all processes are pinned to one core. The contestants take
+turns, so that a busy moment hits them all alike.
+"""
+
+import os
+import statistics
+import sys
+import tempfile
+import time
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import numpy as np
+import rclpy
+from rclpy.executors import ExternalShutdownException, SingleThreadedExecutor
+from rclpy.node import Node
+from rclpy.qos import qos_profile_sensor_data
+
+from vfoa_ros.model.geometry import pan_tilt, quaternion
+from vfoa_ros.model.scene import Scene, Target
+from vfoa_ros.msg import FocusArray, HeadPose, HeadPoseArray
+from vfoa_ros.nodes.running import run
+from vfoa_ros.nodes.sandbox import node_command, private_graph, running
+from vfoa_ros.sources.scene_file import write_scene
+
+CASES = ((2, 4, 1.5), (20, 20, 3.0))  # people, targets, goal
+TURNS, TURN_LENGTH, WARM_UP_TURNS = 33, 100, 3
+RATE = 30  # of the stamps
+
+
+class Relay(Node):
+    """Answers each input with its header."""
+
+    def __init__(self):
+        super().__init__('relay')
+        self.focus = self.create_publisher(FocusArray, 'focus', 10)
+        self.create_subscription(HeadPoseArray, 'head_poses', self.answer, qos_profile_sensor_data)
+
+    def answer(self, message):
+        self.focus.publish(FocusArray(header=message.header))
+
+
+def run_relay(loop):
+    if loop == 'same':
+        run(Relay)
+    else:
+        rclpy.init()
+        with suppress(KeyboardInterrupt, ExternalShutdownException):
+            rclpy.spin(Relay())
+
+
+class Caller:
+    """A plain rclpy node that sends poses to one contestant, and waits for each answer."""
+
+    def __init__(self, namespace):
+        self.node = rclpy.create_node('caller', namespace=namespace)
+        self.answers, self.seconds = [], []
+        self.poses = self.node.create_publisher(HeadPoseArray, 'head_poses', 10)
+        self.node.create_subscription(FocusArray, 'focus', self.answers.append, 10)
+        self.executor = SingleThreadedExecutor()
+        self.executor.add_node(self.node)
+
+    def connect(self):
+        deadline = time.monotonic() + 30
+        while not self.answers:
+            if time.monotonic() > deadline:
+                sys.exit(f'{self.node.get_namespace()} does not answer')
+            self.poses.publish(HeadPoseArray())
+            self.executor.spin_once(timeout_sec=0.3)
+
+    def call(self, message):
+        self.answers.clear()
+        start = time.perf_counter()
+        self.poses.publish(message)
+        while not (self.answers and self.answers[-1].header.stamp == message.header.stamp):
+            self.executor.spin_once(timeout_sec=1.0)
+            if time.perf_counter() - start > 10:
+                sys.exit(f'{self.node.get_namespace()} has stopped answering')
+        self.seconds.append(time.perf_counter() - start)
+
+
+def ring(count, radius):
+    angles = np.linspace(0, 2 * np.pi, count, endpoint=False) + radius
+    return np.stack([radius * np.cos(angles), radius * np.sin(angles), np.full(count, 1.6)], axis=1)
+
+
+def crowd(heads, things):
+    """Messages of people who look at something else every two seconds or so."""
+    rng, places = np.random.default_rng(0), np.concatenate([heads, things])
+    looks, start = rng.integers(len(places), size=len(heads)), time.time_ns()
+    for number in range(TURNS * TURN_LENGTH):
+        shifts = rng.random(len(heads)) < 0.5 / RATE
+        looks[shifts] = rng.integers(len(places), size=shifts.sum())
+        angles = pan_tilt((places[looks] - heads).T).T + rng.normal(0, 2, (len(heads), 2))
+        message = HeadPoseArray()
+        message.header.frame_id, stamp = 'odom', message.header.stamp
+        stamp.sec, stamp.nanosec = divmod(start + number * 10**9 // RATE, 10**9)
+        for person, place in enumerate(heads + rng.normal(0, 0.005, heads.shape)):
+            head = HeadPose(person_id=f'person_{person}')
+            at, turn = head.pose.position, head.pose.orientation
+            at.x, at.y, at.z = place.tolist()
+            turn.x, turn.y, turn.z, turn.w = quaternion(*angles[person])
+            message.heads.append(head)
+        yield message
+
+
+def measure(people, targets, folder):
+    """The median round trips, in microseconds, of the node and the two relays."""
+    things, scene = ring(targets, 4.0), folder / 'scene.yaml'
+    listed = [Target(f'thing_{n}', position=tuple(place)) for n, place in enumerate(things)]
+    write_scene(scene, Scene(tuple(listed), 'odom'))
+    commands = {
+        'node': [*node_command('vfoa_node', scene=scene), '--log-level', 'error'],
+        'usual': [sys.executable, __file__, 'usual', '--ros-args'],
+        'same': [sys.executable, __file__, 'same', '--ros-args'],
+    }
+    with ExitStack() as stack:
+        callers = []
+        for name, command in commands.items():
+            stack.enter_context(running([*command, '-r', f'__ns:=/{name}_{people}']))
+            callers.append(Caller(f'{name}_{people}'))
+            callers[-1].connect()
+        messages = crowd(ring(people, 2.0), things)
+        for _ in range(TURNS):
+            turn = [next(messages) for _ in range(TURN_LENGTH)]
+            for caller in callers:
+                for message in turn:
+                    caller.call(message)
+        assert len(callers[0].answers[-1].people) == people
+    return [1e6 * statistics.median(c.seconds[WARM_UP_TURNS * TURN_LENGTH :]) for c in callers]
+
+
+def main():
+    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    print("| People, targets | vfoa_node | Bare relay | Ratio | Goal | Relay in the node's loop |")
+    print('|---|---|---|---|---|---|')
+    with private_graph(), tempfile.TemporaryDirectory() as folder:
+        rclpy.init()
+        for people, targets, goal in CASES:
+            node, usual, same = measure(people, targets, Path(folder))
+            print(
+                f'| {people}, {targets} | {node:.0f} µs | {usual:.0f} µs | {node / usual:.2f} '
+                f'| {goal:g} | {same:.0f} µs (ratio {node / same:.2f}) |'
+            )
+        rclpy.shutdown()
+
+
+if __name__ == '__main__':
+    if len(sys.argv) > 1:
+        run_relay(sys.argv[1])
+    else:
+        main()

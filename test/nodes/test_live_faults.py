@@ -1,0 +1,110 @@
+"""The node stays up, says what it dropped, and is right again within a second of good input."""
+
+import math
+import signal
+import sys
+
+from live import ROOM, Talk, head, heads, targets_of
+
+from vfoa_ros.model.frame import SECOND
+from vfoa_ros.model.limits import MAX_PEOPLE
+from vfoa_ros.msg import FocusEvent, HeadPoseArray
+from vfoa_ros.nodes.subscriptions import KNOWS_AGE
+
+HOURS = 5 * 3600 * SECOND
+ANNA, BEN = head('anna', 'robot'), head('ben', 'anna')
+
+
+def assert_recovers(talk):
+    assert targets_of(talk.show(ANNA, BEN, frames=10)) == {'anna': 'robot', 'ben': 'anna'}
+
+
+def test_odd_stamps(graph, talk):
+    looking_away = head('anna', 'poster'), head('ben', 'robot')
+    faults = {
+        'stamps repeat': lambda now: [now] * 5,
+        'stamps are zero': lambda now: [0] * 5,
+        'stamps jumped back 30.0 s': lambda now: [now - 30 * SECOND],
+    }
+    for stamps in faults.values():
+        assert_recovers(talk)
+        for stamp in stamps(talk.stamp):
+            assert len(talk.ask(heads(stamp, *looking_away)).people) == 2
+    talk.stamp -= 30 * SECOND
+    assert_recovers(talk)
+    for words in faults:
+        graph.wait_for_log(words)
+
+    talk.ask(heads(talk.stamp + HOURS, *looking_away))  # one stray stamp
+    assert_recovers(talk)
+    talk.stamp += HOURS  # a whole clock
+    assert_recovers(talk)
+    graph.wait_for_log('stamps are 5.0 hours ahead of the clock')
+
+
+def test_bad_heads_harm_nobody_else(graph, talk):
+    lost, flat = head('ben', 'robot'), head('ben', 'robot')
+    lost.pose.position.x = math.nan
+    turn = flat.pose.orientation
+    turn.x = turn.y = turn.z = turn.w = 0.0
+    misnamed = [head(name, 'poster', at='ben') for name in ('', 'anna', 'poster', 'unfocused')]
+    for bad in (lost, flat, *misnamed):
+        assert targets_of(talk.show(ANNA, bad)) == {'anna': 'robot'}
+    crowd = [head(f'p{n}', 'robot', at=(2, n, 1)) for n in range(MAX_PEOPLE + 1)]
+    talk.send(*crowd)
+    assert_recovers(talk)
+    for words in ("dropped the pose of 'ben'", 'dropped the head', f'the limit is {MAX_PEOPLE}'):
+        graph.wait_for_log(words)
+    assert graph.log.count('dropped the pose') == 1
+
+
+def test_a_publisher_dies_and_returns(graph, talk):
+    events = graph.listen(FocusEvent, 'focus_events')
+    assert_recovers(talk)
+    graph.node.destroy_publisher(talk.poses)
+    graph.wait_for_log('no publisher on /head_poses')
+    graph.wait(lambda: [event.type for event in events].count(FocusEvent.PERSON_LOST) == 2)
+    talk.poses = graph.publisher(HeadPoseArray, 'head_poses')
+    talk.show_until(bool)
+    assert_recovers(talk)
+
+
+def test_a_burst_leaves_no_backlog(graph):
+    node = graph.start('vfoa_node', scene=ROOM)
+    talk = Talk(graph)
+    message = heads(0, head('anna', 'poster'), head('ben', 'robot'))
+
+    def burst(count):
+        for _ in range(count):
+            talk.stamp += SECOND // 1000
+            message.header = heads(talk.stamp).header
+            talk.poses.publish(message)
+
+    burst(1000)
+    talk.show_until(bool, ANNA, BEN)
+    assert_recovers(talk)
+
+    if KNOWS_AGE:
+        node.send_signal(signal.SIGSTOP)  # as if it were far too slow
+        burst(50)
+        sent = graph.node.get_clock().now()
+        graph.wait(lambda: (graph.node.get_clock().now() - sent).nanoseconds > SECOND)
+        node.send_signal(signal.SIGCONT)
+        graph.wait_for_log('dropped poses that came faster than they could be decoded')
+        assert_recovers(talk)
+
+
+def test_a_subscriber_that_never_reads_holds_nothing_up(graph, talk):
+    deaf = graph.run(
+        sys.executable,
+        '-c',
+        'import rclpy, signal; from vfoa_ros.client import Attention; rclpy.init();'
+        "attention = Attention(rclpy.create_node('deaf')); signal.pause()",
+    )
+    graph.wait(lambda: graph.node.count_subscribers('/focus_events'))
+    talk.show(ANNA, frames=100)
+    deaf.send_signal(signal.SIGSTOP)  # Now it does not even acknowledge.
+    for _ in range(15):
+        talk.show(head('anna', 'poster'), head('ben', 'robot'))
+        assert_recovers(talk)
+    deaf.kill()

@@ -1,0 +1,49 @@
+"""The tracker's answers and the announcer's events, as messages."""
+
+from array import array
+
+from builtin_interfaces.msg import Time
+from std_msgs.msg import Header
+
+from vfoa_ros.model.events import Event
+from vfoa_ros.model.frame import SECOND
+from vfoa_ros.model.tracker import Focuses
+from vfoa_ros.msg import Focus, FocusArray, FocusEvent
+
+
+def header(stamp: int, frame: str) -> Header:
+    seconds, nanoseconds = divmod(stamp, SECOND)
+    return Header(stamp=Time(sec=seconds, nanosec=nanoseconds), frame_id=frame)
+
+
+def focus_array(focuses: Focuses, frame: str) -> FocusArray:
+    states, kinds = focuses.states, focuses.kinds
+    width = len(states)
+    # One conversion for everybody: a message copies such an array whole, but a list item by item.
+    table = array('f', focuses.probabilities.astype('f').tobytes())
+    people = []
+    for row, best in enumerate(focuses.best):
+        probabilities = table[row * width : (row + 1) * width]
+        people.append(
+            Focus(
+                person_id=focuses.people[row],
+                target_id=states[best],
+                target_kind=kinds[best],
+                probability=probabilities[best],
+                duration=focuses.lasted[row] / SECOND,
+                probabilities=probabilities,
+            )
+        )
+    return FocusArray(header=header(focuses.stamp, frame), people=people, target_ids=list(states))
+
+
+def focus_event(event: Event, frame: str) -> FocusEvent:
+    return FocusEvent(
+        header=header(event.stamp, frame),
+        type=event.type,
+        person_id=event.person_ids[0],
+        person_ids=list(event.person_ids),
+        target_id=event.target_id,
+        target_kind=event.target_kind,
+        duration=event.duration,
+    )

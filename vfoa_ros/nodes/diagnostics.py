@@ -1,0 +1,58 @@
+"""Says what is wrong: on /diagnostics every second, and in the log without flooding it."""
+
+import time
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
+from rclpy.clock import Clock, ClockType
+from rclpy.node import Node
+from rclpy.timer import Timer
+
+REPEAT_AFTER = 10.0
+"""Seconds between two log lines about the same kind of problem."""
+
+
+class Health(NamedTuple):
+    """A node's last second: a sentence for each kind of problem, and figures to show."""
+
+    problems: Mapping[str, str]
+    values: Mapping[str, object]
+
+
+def steady_timer(node: Node, period: float, callback: Callable[[], object]) -> Timer:
+    """A timer that keeps going when simulated time stops, or never starts."""
+    return node.create_timer(period, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
+
+
+class Diagnostics:
+    """Asks a node for its health once a second, and passes the answer on."""
+
+    def __init__(self, node: Node, check: Callable[[], Health]) -> None:
+        self._node = node
+        self._check = check
+        self._logged: dict[str, float] = {}
+        self._publisher = node.create_publisher(DiagnosticArray, '/diagnostics', 10)
+        steady_timer(node, 1.0, self._report)
+
+    def _report(self) -> None:
+        problems, values = self._check()
+        self._log(problems)
+        status = DiagnosticStatus(
+            level=DiagnosticStatus.WARN if problems else DiagnosticStatus.OK,
+            name=self._node.get_fully_qualified_name().lstrip('/'),
+            message='; '.join(problems.values()) or 'OK',
+            hardware_id='none',
+            values=[KeyValue(key=key, value=str(value)) for key, value in values.items()],
+        )
+        report = DiagnosticArray(status=[status])
+        report.header.stamp = self._node.get_clock().now().to_msg()
+        self._publisher.publish(report)
+
+    def _log(self, problems: Mapping[str, str]) -> None:
+        now = time.monotonic()
+        self._logged = {kind: at for kind, at in self._logged.items() if now - at < REPEAT_AFTER}
+        for kind, text in problems.items():
+            if kind not in self._logged:
+                self._logged[kind] = now
+                self._node.get_logger().warning(text)

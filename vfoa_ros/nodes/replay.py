@@ -1,0 +1,101 @@
+"""Plays serialised messages into the ROS graph at their own pace, with /clock."""
+
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from importlib import import_module
+from typing import Any
+
+import rclpy
+from rclpy.duration import Duration
+from rclpy.exceptions import InvalidNamespaceException
+from rclpy.node import Node
+from rclpy.qos import QoSProfile
+from rclpy.signals import SignalHandlerOptions
+from rclpy.time import Time
+from rosgraph_msgs.msg import Clock
+
+from vfoa_ros.errors import VfoaError
+from vfoa_ros.model.frame import SECOND
+from vfoa_ros.nodes.subscriptions import LATCHED
+
+CLOCK_PERIOD = 0.02  # Seconds between two messages on /clock.
+
+
+def installed_type(name: str) -> Any:
+    """The class of a type such as ``std_msgs/msg/Bool``, or None if ROS does not have it."""
+    module, _, message = name.replace('/', '.').rpartition('.')
+    try:
+        return getattr(import_module(module), message, None) if module.endswith('.msg') else None
+    except ImportError:
+        return None
+
+
+class Player:
+    """Has a publisher for each of ``topics``, which gives the name of each one's type."""
+
+    def __init__(self, node: Node, topics: Mapping[str, str]) -> None:
+        self._clock = node.create_publisher(Clock, '/clock', 1)
+        self._publishers = {
+            topic: node.create_publisher(installed_type(kind), _name(topic), _qos(topic))
+            for topic, kind in topics.items()
+        }
+
+    def await_listener(self, topics: Iterable[str], patience: float) -> bool:
+        """Wait until one of these topics has a subscriber, and tell whether one came."""
+        publishers = [self._publishers[topic] for topic in topics]
+        deadline = time.monotonic() + patience
+        while not any(publisher.get_subscription_count() for publisher in publishers):
+            if time.monotonic() > deadline:
+                return False
+            time.sleep(CLOCK_PERIOD)
+        return True
+
+    def play(self, messages: Iterable[tuple[str, int, bytes]], rate: float, lead: float) -> None:
+        """Publish topic, time and CDR bytes. The clock stands at the start for ``lead`` seconds."""
+        first, start = None, time.monotonic() + lead
+        clock_due = 0.0
+        for topic, moment, data in messages:
+            first = moment if first is None else first
+            due = start + (moment - first) / SECOND / rate
+            while True:
+                now = time.monotonic()
+                if now >= clock_due:
+                    played = max(min(now, due) - start, 0.0) * rate
+                    self._tell_time(first + round(played * SECOND))
+                    clock_due = now + CLOCK_PERIOD
+                if now >= due:
+                    break
+                time.sleep(min(due, clock_due) - now)
+            self._publishers[topic].publish(data)
+
+    def flush(self) -> None:
+        """Give the last messages time to arrive. A subscriber drops those of a lost publisher."""
+        for publisher in self._publishers.values():
+            publisher.wait_for_all_acked(Duration(seconds=0.2))
+        time.sleep(0.5)
+
+    def _tell_time(self, nanoseconds: int) -> None:
+        self._clock.publish(Clock(clock=Time(nanoseconds=max(nanoseconds, 0)).to_msg()))
+
+
+@contextmanager
+def player(topics: Mapping[str, str], namespace: str) -> Iterator[Player]:
+    """Join the ROS graph for the length of the block."""
+    rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
+    try:
+        yield Player(rclpy.create_node('vfoa_replay', namespace=namespace), topics)
+    except InvalidNamespaceException:
+        raise VfoaError(f'{namespace!r} is not a valid namespace') from None
+    finally:
+        rclpy.shutdown()
+
+
+def _name(topic: str) -> str:
+    """TF and ROS4HRI are global. All else goes into the player's namespace."""
+    return topic if topic.startswith(('/tf', '/humans/')) else topic.lstrip('/')
+
+
+def _qos(topic: str) -> QoSProfile:
+    latched = topic.endswith('/tf_static') or '/humans/persons/' in topic
+    return LATCHED if latched else QoSProfile(depth=1000)
