@@ -88,6 +88,14 @@ def test_dead_frames_and_old_samples_are_forgotten(tree):
     assert len(tree.links['base'].stamps) < 130
 
 
+def test_a_second_parent_takes_over_only_when_the_first_falls_silent(tree):
+    parents = []
+    for time, parent in [(0, 'table'), (0.1, 'hand'), (0.2, 'table'), (0.3, 'hand'), (1, 'hand')]:
+        move(tree, time, 0.0, parent, 'cup')
+        parents.append(tree.lineage('cup')[1])
+    assert parents == ['table'] * 4 + ['hand']
+
+
 def test_a_static_parent_wins_over_a_second_one(tree):
     tree.add(tf(link(0, 'mount', 'camera')), ns(0), static=True)
     move(tree, 0, 1.0, 'base', 'camera')

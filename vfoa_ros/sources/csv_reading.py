@@ -46,6 +46,7 @@ def read_recording(
     csv_units.check_degrees(table, poses[:, ANGLES])
     csv_units.check_metres(table, poses[:, POSITION], targets)
     label, names = _labels(table, (*(t.name for t in targets), *people, *listed, UNFOCUSED))
+    table.numbers.clear()  # The poses hold a copy, and sorting hours of them needs the room.
     recording = Recording.from_rows(time, person, people, poses, targets, label, names)
     crowd = np.bincount(recording.frame)[recording.frame]
     _refuse(table, crowd > MAX_PEOPLE, f'{crowd.max()} people at once: the limit is {MAX_PEOPLE}')

@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import math
 import re
+from array import array
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -20,7 +21,7 @@ from vfoa_ros.sources.spelling import tidy
 
 _SEPARATORS = ',;\t'
 _TITLE_LINES = 100  # How far down the header may be.
-_BLOCK = 4096  # Rows held as text at once.
+_BLOCK = 256  # Rows held as text at once: too few to wake the garbage collector.
 _BLANKS = {'', 'na', 'n/a', '#n/a', 'null', 'none'}
 _HEADING = re.compile(r'(.*?)\s*(?:[(\[]\s*(.*?)\s*[)\]])?', re.DOTALL)
 
@@ -76,23 +77,23 @@ class _Reader:
         self._name_columns = self._columns(names)
 
     def table(self) -> Table:
-        lines = [np.empty(0, np.int64)]
-        numbers = {name: [np.empty(0)] for name in self._number_columns}
-        codes = {name: [np.empty(0, np.int64)] for name in self._name_columns}
+        lines = array('q')
+        numbers = {name: array('d') for name in self._number_columns}
+        codes = {name: array('q') for name in self._name_columns}
         seen: dict[str, dict[str, int]] = {name: {} for name in self._name_columns}
         for block_lines, rows in self._blocks():
             cells = list(zip(*rows, strict=True))
-            lines.append(np.array(block_lines, np.int64))
+            lines.fromlist(block_lines)
             for name, column in self._number_columns.items():
-                numbers[name].append(self._numbers(name, cells[column], block_lines))
+                numbers[name].fromlist(self._numbers(name, cells[column], block_lines))
             for name, column in self._name_columns.items():
-                codes[name].append(_codes(cells[column], seen[name]))
+                codes[name].fromlist(_codes(cells[column], seen[name]))
         return Table(
             self._path,
             dict(self._headings),
-            np.concatenate(lines),
-            {name: np.concatenate(numbers.pop(name)) for name in self._number_columns},
-            {name: Names(np.concatenate(codes[name]), tuple(seen[name])) for name in codes},
+            np.asarray(lines, np.int64),
+            {name: np.asarray(values) for name, values in numbers.items()},
+            {name: Names(np.asarray(codes[name], np.int64), tuple(seen[name])) for name in codes},
         )
 
     def _columns(self, wanted: Sequence[str]) -> Mapping[str, int]:
@@ -130,12 +131,12 @@ class _Reader:
             )
         return (row + [''] * width)[:width]
 
-    def _numbers(self, name: str, cells: Sequence[str], lines: Sequence[int]) -> Floats:
+    def _numbers(self, name: str, cells: Sequence[str], lines: Sequence[int]) -> list[float]:
         try:
-            return np.fromiter(map(float, cells), np.float64, len(cells))
+            return list(map(float, cells))
         except ValueError:
             pairs = zip(cells, lines, strict=True)
-            return np.array([self._typed_number(name, cell, line) for cell, line in pairs])
+            return [self._typed_number(name, cell, line) for cell, line in pairs]
 
     def _typed_number(self, name: str, cell: str, line: int) -> float:
         try:
@@ -186,7 +187,7 @@ def _heading(cell: str) -> tuple[str, str]:
     return (match[1], match[2] or '') if match else (text, '')
 
 
-def _codes(cells: Sequence[str], seen: dict[str, int]) -> Ints:
+def _codes(cells: Sequence[str], seen: dict[str, int]) -> list[int]:
     names = {cell: unguarded(tidy(cell)) for cell in dict.fromkeys(cells)}
     codes = {cell: seen.setdefault(name, len(seen)) if name else -1 for cell, name in names.items()}
-    return np.fromiter(map(codes.__getitem__, cells), np.int64, len(cells))
+    return [codes[cell] for cell in cells]

@@ -15,6 +15,7 @@ STALE = 2 * SECOND
 """A link that has been silent for longer cannot stand in for a missing transform."""
 
 _DEEPEST = 200
+_HANDOVER = SECOND // 2
 
 
 class NoTransformError(Exception):
@@ -42,7 +43,7 @@ class FrameTree:
                 self._problems.report(
                     'bad_transform', f'dropped the transform to {child!r}: NaN or a zero quaternion'
                 )
-            elif link := self._link(header.frame_id.lstrip('/'), child, static):
+            elif link := self._link(header.frame_id.lstrip('/'), child, static, now):
                 link.add(stamp_of(header), transform, now)
 
     def rewind(self, stamp: int) -> None:
@@ -81,13 +82,14 @@ class FrameTree:
         newest = [link.stamps[-1] for _, link in self._moving_between(target, source)]
         return min(stamp, *newest) if newest else None
 
-    def _link(self, parent: str, child: str, static: bool) -> Link | None:
+    def _link(self, parent: str, child: str, static: bool, now: int) -> Link | None:
         """Find or make the link that a transform belongs to, if it fits into the tree."""
         link = self.links.get(child)
         if link and link.parent == parent and not (static or link.static):
             return link
-        if link and link.static and not static and link.parent != parent:
-            return None  # Of two parents, the static one gives a tree that does not flicker.
+        rival = link and link.parent != parent and not static
+        if link and rival and (link.static or abs(now - link.heard) < _HANDOVER):
+            return None  # Of two parents, the static or the first keeps the tree from flickering.
         line = self.lineage(parent)
         if not (parent and child) or child in line or len(line) > _DEEPEST:
             cause = 'it would not form a tree'
