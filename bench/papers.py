@@ -2,7 +2,7 @@
 
     ./dev run python bench/papers.py [TRIALS]
 
-It makes 36 fits, which takes about a quarter of an hour on two cores.
+It makes 36 fits, which takes about ten minutes on two cores.
 """
 
 import sys
@@ -104,4 +104,4 @@ def claims_of_2012(trials):
 if __name__ == '__main__':
     claims_of_1998()
     print()
-    claims_of_2012(trials=int(sys.argv[1]) if len(sys.argv) > 1 else 200)
+    claims_of_2012(trials=int(sys.argv[1]) if len(sys.argv) > 1 else 150)

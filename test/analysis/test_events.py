@@ -5,11 +5,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from vfoa_ros.analysis.promptness import promptness
 from vfoa_ros.analysis.simulation import simulate
 from vfoa_ros.analysis.summary import event_table, events_of, summary_table
 from vfoa_ros.model.decoding import decode
 from vfoa_ros.model.events import ENDINGS, Announcer
 from vfoa_ros.model.frame import SECOND
+from vfoa_ros.model.recording import Recording
 from vfoa_ros.model.settings import Settings
 from vfoa_ros.model.tracker import Tracker
 
@@ -75,6 +77,15 @@ def test_joint_attention_begins_anew_when_somebody_joins():
         (7, 'joint_attention_began', 'abc', 'p'),
         (9, 'joint_attention_ended', 'abc', 'p'),
     ]
+
+
+def test_a_new_id_shares_no_look_with_the_old_one():
+    assert told(announce(a='rrrrr       ', b='     rrrrrrr'), 'joint') == []
+
+
+def test_a_look_is_shared_as_soon_as_a_missed_face_is_back():
+    events = announce(a='rrrrr     rr', b='.....rrrrrrr')
+    assert told(events, 'joint') == [(10, 'joint_attention_began', 'ab', 'r', 0.5)]
 
 
 def test_somebody_unseen_is_lost_and_can_appear_again():
@@ -147,3 +158,20 @@ def test_the_summary_shares_out_each_persons_time():
         assert table['share'][rows].sum() == pytest.approx(1)
         assert (np.diff(table['seconds'][rows]) <= 0).all()
     assert table['looks'].sum() == Counter(event.type for event in events)['look_began']
+
+
+def test_promptness_of_a_case_worked_out_on_paper():
+    labels = 'r' * 12 + '.' * 2 + 'r' * 12 + '.' * 12 + 'r' * 12 + '.' * 20 + 'r' * 5
+    answers = 'r' * 26 + '.' * 19 + 'r' * 5 + '.' * 8 + 'r' * 4 + '.' * 13
+    ticks = np.arange(len(labels))
+    recording = Recording.from_rows(
+        ticks * TENTH,
+        0 * ticks,
+        ('a',),
+        np.zeros((len(ticks), 6)),
+        (),
+        np.array(['r.'.index(letter) for letter in labels]),
+        ('r', 'unfocused'),
+    )
+    counts = promptness(recording, announce(a=answers, finish=True), 'r')
+    assert counts == pytest.approx((3, 1, 1, 1, 7.4 / 60))

@@ -105,6 +105,8 @@ def test_tuned_settings_load_and_score_better(visit, tmp_path):
     options = '--params', 'narrow.yaml', '-o', 'tuned.yaml', '--trials', 40, '--json'
     scores = json.loads(succeeds('tune', *visit, *options))
     assert scores['cross_validated']['frr'] > scores['untuned']['frr'] + 10
+    whole = json.loads(succeeds('evaluate', *visit, '--params', 'narrow.yaml', '--json'))
+    assert scores['untuned'].items() < whole['narrow.yaml'].items()
     assert sorted(fold['people'] for fold in scores['folds']) == [['visitor_1'], ['visitor_2']]
     assert read_settings(None, tmp_path / 'tuned.yaml').cone_angle > 10
     assert 'ros__parameters' in yaml.safe_load((tmp_path / 'tuned.yaml').read_text())['/**']

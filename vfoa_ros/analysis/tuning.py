@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vfoa_ros.analysis.scores import Score, pooled, score
+from vfoa_ros.analysis.scores import Score, pooled, score_people
 from vfoa_ros.analysis.search import search
 from vfoa_ros.errors import VfoaError
 from vfoa_ros.model.arrays import Ints
@@ -39,7 +39,10 @@ class _Accuracy:
         return Batch(self.recordings, self.start)
 
     def score(self, settings: Settings) -> Score:
-        return score(self.recordings, self._batch.decode(settings))
+        pairs = zip(self.recordings, self._batch.decode(settings), strict=True)
+        return pooled(
+            each for pair in pairs for each in score_people(*pair).values() if each.frames
+        )
 
     def __call__(self, settings: Settings) -> float:
         result = self.score(settings)

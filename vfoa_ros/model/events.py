@@ -68,6 +68,7 @@ class Announcer:
         self._now = 0
         self._people: dict[str, _Person] = {}
         self._shared: _Shared = {}
+        self._undecided = False  # Some look was last seen before another one began.
 
     def step(self, focuses: Focuses) -> list[Event]:
         """Take the tracker's answer for one frame, and return what it changes: mostly nothing."""
@@ -91,7 +92,7 @@ class Announcer:
             ends += self._lose(name)
         for sighting in sightings:
             self._follow(sighting, ends, beginnings)
-        if ends or beginnings:
+        if ends or beginnings or self._undecided:
             return interrupted + self._with_shared(ends, beginnings)
         return interrupted
 
@@ -135,8 +136,10 @@ class Announcer:
 
     def _with_shared(self, ends: list[Event], beginnings: list[Event]) -> list[Event]:
         """Put the changes in shared looks around those in single ones, so that they nest."""
-        before = self._shared
-        after = self._shared = _shared({n: one.look for n, one in self._people.items() if one.look})
+        current = {name: person.look for name, person in self._people.items() if person.look}
+        before, after = self._shared, _shared(current)
+        self._shared = after
+        self._undecided = bool(current) and _overlap(list(current.values())) < 0
         return [
             *(
                 self._event(ENDINGS[key[0]], *key[1:], looks)
@@ -151,20 +154,30 @@ class Announcer:
     def _event(
         self, what: str, people: tuple[str, ...], target: str, kind: str, looks: list[_Look]
     ) -> Event:
-        overlap = min(look.last for look in looks) - max(look.first for look in looks)
-        return Event(self._now, what, people, target, kind, max(overlap, 0) / SECOND)
+        return Event(self._now, what, people, target, kind, _overlap(looks) / SECOND)
+
+
+def _overlap(looks: list[_Look]) -> int:
+    """Give the time for which all these looks were seen together; negative if they never were."""
+    return min(look.last for look in looks) - max(look.first for look in looks)
 
 
 def _shared(looks: dict[str, _Look]) -> _Shared:
-    """Find who looks at each other, and who looks at the same thing."""
+    """Find who looks at each other, and who looks at the same thing.
+
+    Only looks that were seen together count. Otherwise somebody to whom a tracker has just given
+    a new id would share a look with themselves.
+    """
     shared: _Shared = {}
     audiences: dict[str, list[str]] = {}
     for name, look in sorted(looks.items()):
         audiences.setdefault(look.target, []).append(name)
         answer = looks.get(look.target)
-        if answer and answer.target == name and name < look.target:
+        if answer and answer.target == name < look.target and _overlap([look, answer]) >= 0:
             shared[MUTUAL_GAZE_BEGAN, (name, look.target), look.target, look.kind] = [look, answer]
-    for target, names in audiences.items():
+    for target, audience in audiences.items():
+        latest = max(looks[name].first for name in audience)
+        names = [name for name in audience if looks[name].last >= latest]
         if len(names) > 1:
             joint = [looks[name] for name in names]
             shared[JOINT_ATTENTION_BEGAN, tuple(names), target, joint[0].kind] = joint

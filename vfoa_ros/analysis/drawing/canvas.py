@@ -76,11 +76,12 @@ class Canvas:
         ]
         place = min(places, key=lambda place: self._covered(_box(place, half)))
         self._taken.append(_box(place, half))
-        plate = [half, -half.conjugate(), -half, half.conjugate()]
-        self.fill([place + corner for corner in plate], PAPER, 0.6)  # Dims arrows that cross it.
         top = place.imag - half.imag
         for line, width, height in zip(lines, widths, heights, strict=True):
-            self.write(complex(place.real - width / 2, top), line)
+            corner = complex(place.real - width / 2, top)
+            # A halo keeps the letters legible where an arrow crosses them.
+            self.write(corner, [(_halo(mask), PAPER) for mask, _ in line])
+            self.write(corner, line)
             top += height
 
     def _inside(self, centre: complex, half: complex) -> complex:
@@ -100,6 +101,10 @@ class Canvas:
                 if other[0] < right and left < other[2] and other[1] < bottom and top < other[3]
             )
         )
+
+
+def _halo(mask: Mask) -> Mask:
+    return np.asarray(cv2.dilate(mask, np.ones((5, 5), dtype=np.uint8)), dtype=np.float32)
 
 
 def _box(centre: complex, half: complex) -> tuple[float, float, float, float]:

@@ -106,7 +106,7 @@ class TopDown:
             canvas.fill(arc(centre, 1.3 * mark), shade)
         else:
             canvas.fill(_rounded(centre, mark, mark), shade)
-        return _Spot(centre, self._unit, shade)
+        return _Spot(centre, radius if radius < 3.5 * self._unit else self._unit, shade)
 
     def _horizon(self, head: _Spot, name: str, targets: Sequence[Target]) -> _Spot | None:
         """Give a spot in the direction of a target that has no place."""
@@ -123,7 +123,7 @@ class TopDown:
             canvas.fill([head.centre, *rim], head.colour, 0.09)
 
     def _arrow(self, canvas: Canvas, head: _Spot, goal: _Spot, probability: float) -> None:
-        if abs(goal.centre - head.centre) < 3.5 * self._unit:
+        if abs(goal.centre - head.centre) < goal.radius + 3.2 * self._unit:
             return
         way = cmath.rect(self._unit, cmath.phase(goal.centre - head.centre))
         aside = 0.2j * way  # Keeps the two arrows of a mutual gaze apart.
@@ -149,7 +149,8 @@ class TopDown:
         for spot in spots.values():
             canvas.reserve(spot.centre, spot.radius)
         for name, spot in reversed(spots.items()):  # People choose their side first.
-            lines: list[Line] = [[(lettering(name, self._letter, bold=True), INK)]]
+            ink = spot.colour if name in answers else INK
+            lines: list[Line] = [[(lettering(name, self._letter, bold=True), ink)]]
             if name in answers:
                 target, probability = answers[name]
                 shade = spots[target].colour if target in spots else INK
@@ -159,7 +160,7 @@ class TopDown:
                         (lettering(f' {probability:.0%}', small), INK),
                     ]
                 )
-            canvas.caption(spot.centre, 1.4 * spot.radius, lines)
+            canvas.caption(spot.centre, spot.radius + 0.3 * self._unit, lines)
 
 
 def _place(position: Sequence[float]) -> complex:

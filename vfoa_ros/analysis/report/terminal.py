@@ -1,5 +1,6 @@
 """Tables on a terminal or in a pipe."""
 
+import sys
 import textwrap
 from collections.abc import Iterable
 
@@ -31,4 +32,6 @@ def print_tables(tables: Iterable[Table]) -> None:
 
 def _text(cell: str) -> Text:
     """Keep a name from being read as markup or as a terminal's control code."""
-    return Text(''.join(letter if letter.isprintable() else ' ' for letter in cell))
+    plain = ''.join(letter if letter.isprintable() else ' ' for letter in cell)
+    encoding = sys.stdout.encoding or 'utf-8'
+    return Text(plain.encode(encoding, 'backslashreplace').decode(encoding))
