@@ -83,6 +83,17 @@ def test_several_inputs_go_to_a_folder_by_their_stems():
     assert Path('out/visit.csv').read_bytes() == decode('visit.csv').stdout_bytes
 
 
+def test_a_closing_slash_makes_a_folder_for_one_input_too():
+    decode('visit.csv -o out/')
+    assert len(rows('out/visit.csv')) == 60
+
+
+def test_the_scene_that_a_parameter_file_names_is_used_as_by_the_node():
+    Path('node.yaml').write_text('/**: {ros__parameters: {scene: room.yaml, fov: 60.0}}')
+    result = CliRunner().invoke(main, ['decode', 'visit.csv', '--params', 'node.yaml'])
+    assert result.stdout_bytes == decode('visit.csv').stdout_bytes
+
+
 def test_large_inputs_are_spread_over_processes_with_the_same_results():
     header, *lines = VISIT.splitlines()
     padded = '\n'.join([f'{header},note', *(f'{line},{"x" * 20_000}' for line in lines)])

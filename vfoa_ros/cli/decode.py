@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from vfoa_ros.model.scene import Scene
     from vfoa_ros.model.settings import Settings
 
-_STDOUT = Path('-')
+_STDOUT = '-'
 
 
 class _Results(NamedTuple):
@@ -40,11 +40,16 @@ class _Results(NamedTuple):
 @options.params
 @options.topics
 @click.option('--offline', is_flag=True, help='Use later poses too, which a live robot cannot.')
-@options.output('The result. With several inputs, a folder. Without it, standard output.')
-@click.option('--events', type=click.Path(path_type=Path), help='Also write the events here.')
+@click.option(
+    '-o',
+    '--output',
+    type=click.Path(),
+    help='The result. With several inputs, a folder. Without it, standard output.',
+)
+@click.option('--events', type=click.Path(), help='Also write the events here.')
 @click.option(
     '--summary',
-    type=click.Path(path_type=Path),
+    type=click.Path(),
     help='Also write who looked at what for how long; - is standard output.',
 )
 def command(
@@ -54,17 +59,18 @@ def command(
     params_path: Path | None,
     topics: tuple[str, ...],
     offline: bool,
-    output: Path | None,
-    events: Path | None,
-    summary: Path | None,
+    output: str | None,
+    events: str | None,
+    summary: str | None,
 ) -> None:
     """Find the focus in CSV files or bags.
 
     Writes time,person,target,probability: a row for each head pose, in the input's order.
     """
-    from vfoa_ros.sources.params_file import read_settings
+    from vfoa_ros.sources.params_file import named_scene, read_settings
     from vfoa_ros.sources.scene_file import read_scene
 
+    scene_path = scene_path or named_scene(params_path)
     results = _results(inputs, output, events, summary)
     check_outputs(chain(*results), [*inputs, scene_path, params_path])
     scene, settings = read_scene(scene_path), read_settings(preset_name, params_path)
@@ -77,14 +83,14 @@ def command(
 
 
 def _results(
-    inputs: Sequence[Path], output: Path | None, events: Path | None, summary: Path | None
+    inputs: Sequence[Path], output: str | None, events: str | None, summary: str | None
 ) -> list[_Results]:
     if output is None and _STDOUT not in (events, summary):
         output = _STDOUT
     if len(inputs) > 1 and _STDOUT in (output, events, summary):
         raise click.UsageError('With several inputs the results go to a folder: give it with -o.')
     columns = [
-        result_paths(inputs, path, suffix) if path else [None] * len(inputs)
+        result_paths(inputs, path, suffix) if path is not None else [None] * len(inputs)
         for path, suffix in ((output, '.csv'), (events, '.events.csv'), (summary, '.summary.csv'))
     ]
     return [_Results(*paths) for paths in zip(*columns, strict=True)]

@@ -16,7 +16,10 @@ from vfoa_ros.errors import VfoaError
 
 
 class Commands(click.Group):
-    """Every module of this package that defines `command` is a command of its own name."""
+    """Every module of this package that defines `command` is a command of its own name.
+
+    `--help` imports them all, so a helper with slow imports has a name that starts with `_`.
+    """
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [name for name in _module_names() if self.get_command(ctx, name)]
@@ -54,6 +57,7 @@ def _one_line_errors() -> Iterator[None]:
 
 
 @click.group(cls=Commands, context_settings={'help_option_names': ['-h', '--help']})
+@click.version_option(package_name='vfoa_ros', message='%(package)s %(version)s')
 def main() -> None:
     """Tell who is looking at whom or what, from head poses."""
     # Our matrices are small: a pool of BLAS threads only costs start-up time.

@@ -26,9 +26,11 @@ def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None])
         written.add(final)
 
 
-def result_paths(inputs: Sequence[Path], output: Path, suffix: str = '.csv') -> list[Path]:
+def result_paths(inputs: Sequence[Path], output: Path | str, suffix: str = '.csv') -> list[Path]:
     """Give each input's result: `output` itself for one, `output/<stem><suffix>` for several."""
-    if len(inputs) == 1 and not output.is_dir():
+    is_folder = len(inputs) > 1 or str(output).endswith('/')
+    output = Path(output)
+    if not (is_folder or output.is_dir()):
         return [output]
     if output.exists() and not output.is_dir():
         raise VfoaError(f'{output}: with several inputs the output is a folder, and this is a file')

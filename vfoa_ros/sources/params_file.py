@@ -14,7 +14,11 @@ from vfoa_ros.sources.spelling import closest, suggestion
 from vfoa_ros.sources.yaml_file import Entry, read_yaml
 
 NODE_NAME = 'vfoa_node'
-NODE_PARAMETERS = ('scene', 'source', 'pose_topics', 'use_sim_time', 'qos_overrides')
+NODE_PARAMETERS = (
+    *('scene', 'source', 'pose_topics'),
+    *('estimator', 'weights', 'fov', 'camera_axes'),
+    *('use_sim_time', 'qos_overrides', 'start_type_description_service'),
+)
 """What a file may hold for the nodes alone, besides `preset` and the settings."""
 
 _SECTION = 'ros__parameters'
@@ -33,6 +37,12 @@ def read_settings(preset_name: str | None, params_path: Path | None) -> Settings
         if name in declarations()
     }
     return preset(preset_name or named).changed(**values)
+
+
+def named_scene(params_path: Path | None) -> Path | None:
+    """Give the scene file that a node would take from these parameters, if any."""
+    entry = _parameters(read_yaml(params_path)).get('scene') if params_path else None
+    return Path(entry.text()) if entry and entry.text() else None
 
 
 def write_params(path: Path, settings: Settings, comment: str = '') -> None:
