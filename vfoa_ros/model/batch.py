@@ -41,8 +41,9 @@ class _Chunk(NamedTuple):
 class Batch:
     """Works out the geometry once, and puts all people of all recordings side by side.
 
-    The answers are those of online ``decode``. Who is there, and the dialog's gains, follow the
-    settings given here; all else follows those given to ``decode``.
+    The answers are those of online ``decode``, but for a target that leaves: here it only turns
+    invisible, where ``decode`` hands its looks to unfocused. Who is there, and the dialog's gains,
+    follow the settings given here; all else follows those given to ``decode``.
     """
 
     def __init__(self, recordings: Sequence[Recording], settings: Settings | None = None) -> None:
@@ -121,7 +122,10 @@ def _chunk(
             if (field := getattr(lane.track.sight, name)) is not None:
                 columns = own if name in PER_STATE else slice(None)
                 getattr(sight, name)[..., row, columns][..., frames, :] = field[..., poses, 0, :]
-        sight.robot[row, own], sight.social[row, own] = lane.track.sight.robot, lane.track.sight.social
+        sight.robot[row, own], sight.social[row, own] = (
+            lane.track.sight.robot,
+            lane.track.sight.social,
+        )
         numbers[row, own] = lane.states
         cells.append(frames * len(lanes) + row)
         rows.append(lane.rows[poses])

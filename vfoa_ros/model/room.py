@@ -107,7 +107,9 @@ class Room:
         unseen = sorted((name for name in last if name not in taken), key=lambda name: -last[name])
         wanted = {*seen, *unseen[: MAX_PEOPLE - len(seen)]}
         return {
-            name: index for index, name in enumerate(last) if name in wanted and last[name] >= oldest
+            name: index
+            for index, name in enumerate(last)
+            if name in wanted and last[name] >= oldest
         }
 
     def _move_in(self, new: Layout, staying: dict[str, int]) -> Rearrangement | None:

@@ -1,0 +1,34 @@
+import pytest
+
+from vfoa_ros.errors import VfoaError
+from vfoa_ros.model.settings import Settings, declarations, preset
+
+
+@pytest.mark.parametrize('declared', declarations().values(), ids=declarations())
+def test_defaults_and_search_ranges_are_allowed_values(declared):
+    assert declared.checked(declared.default) == declared.default
+    assert bool(declared.fitted_for) == bool(declared.search)
+    for end in declared.search or ():
+        assert declared.checked(end) == end
+
+
+@pytest.mark.parametrize(
+    ('values', 'message'),
+    [
+        ({'pan_spred': 5}, 'did you mean pan_spread'),
+        ({'pan_spread': 0}, 'between 1 and 90 degrees, not 0'),
+        ({'pan_spread': float('nan')}, 'between 1 and 90'),
+        ({'pan_spread': '10'}, 'must be a number'),
+        ({'pan_spread': True}, 'must be a number'),
+        ({'greedy': 1}, 'must be true or false'),
+        ({'gaze_model': 'g3'}, 'must be one of'),
+    ],
+)
+def test_a_wrong_value_is_refused_with_the_reason(values, message):
+    with pytest.raises(VfoaError, match=message):
+        Settings().changed(**values)
+
+
+def test_an_unknown_preset_lists_the_known_ones():
+    with pytest.raises(VfoaError, match='sheikhi2012-g2'):
+        preset('g2')
