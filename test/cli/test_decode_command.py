@@ -83,6 +83,12 @@ def test_several_inputs_go_to_a_folder_by_their_stems():
     assert Path('out/visit.csv').read_bytes() == decode('visit.csv').stdout_bytes
 
 
+def test_a_replaced_result_keeps_its_permissions():
+    Path('out.csv').touch(0o600)
+    decode('visit.csv -o out.csv')
+    assert (len(rows('out.csv')), Path('out.csv').stat().st_mode & 0o777) == (60, 0o600)
+
+
 def test_a_closing_slash_makes_a_folder_for_one_input_too():
     decode('visit.csv -o out/')
     assert len(rows('out/visit.csv')) == 60

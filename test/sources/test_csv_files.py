@@ -138,6 +138,11 @@ def test_a_wrong_or_ambiguous_file_is_refused_with_the_cause(read, cause):
         read(REFUSED[cause])
 
 
+def test_a_scene_in_centimetres_is_refused(read):
+    with pytest.raises(VfoaError, match="the scene's positions must be metres"):
+        read(CLEAN, Scene((Target('robot', position=(0.0, 0.0, 120.0)),)))
+
+
 def test_naming_the_units_settles_the_doubt(read):
     recording = read('time (s),pan (deg),tilt (deg)\n0,0.1,0.2\n10,0.3,0.1\n20,0.2,0.1', BEARINGS)
     assert recording.stamps.tolist() == [0, 10**10, 2 * 10**10]

@@ -12,6 +12,8 @@ from pathlib import Path
 from vfoa_ros.errors import VfoaError
 from vfoa_ros.sources.bag_paths import files_of, stem_of
 
+_STDOUT = ('-', '/dev/stdout')
+
 
 def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
     """Refuse an output that is an input, part of one, or another output. Call it before work."""
@@ -53,7 +55,7 @@ def new_output(path: Path | None, *, folder: bool = False) -> Iterator[Path]:
     The yielded path has the same name as `path`, and does not exist yet. A file is replaced, a
     `folder` (a bag) never is. With no `path`, or `-`, the file goes to standard output.
     """
-    if path is None or str(path) == '-' or (path.exists() and not _is_regular(path)):
+    if path is None or str(path) in _STDOUT or (path.exists() and not _is_regular(path)):
         with tempfile.TemporaryDirectory(prefix='vfoa-') as scratch:
             yield Path(scratch, 'output')
             _stream(Path(scratch, 'output'), path)
@@ -66,6 +68,8 @@ def new_output(path: Path | None, *, folder: bool = False) -> Iterator[Path]:
     with _scratch_beside(final) as scratch:
         yield Path(scratch, final.name)
         final.parent.mkdir(parents=True, exist_ok=True)
+        if final.exists():
+            shutil.copymode(final, Path(scratch, final.name))  # A private file stays private.
         Path(scratch, final.name).replace(final)
 
 
@@ -81,7 +85,7 @@ def _scratch_beside(path: Path) -> tempfile.TemporaryDirectory[str]:
 def _stream(file: Path, path: Path | None) -> None:
     """Copy to standard output, a pipe or a device, none of which may be renamed over."""
     with file.open('rb') as source:
-        if path is None or str(path) == '-':
+        if path is None or str(path) in _STDOUT:
             shutil.copyfileobj(source, sys.stdout.buffer)
             sys.stdout.buffer.flush()
         else:

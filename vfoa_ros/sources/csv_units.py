@@ -69,17 +69,24 @@ def check_degrees(table: Table, angles: Floats) -> None:
 
 
 def check_metres(table: Table, positions: Floats, targets: tuple[Target, ...]) -> None:
-    """Refuse positions (N, 3) that are far from all targets, but would be near in smaller units."""
+    """Refuse positions (N, 3) that are far from all targets, but would be near in other units."""
     places = np.array([target.position for target in targets if target.position])
     if table.units.get('x', 'm') or not len(places):
         return
     middle = np.median(positions, axis=0)
-    apart = [np.linalg.norm(places - middle * f, axis=1).min() for f in (1.0, 1e-2, 1e-3)]
-    if apart[0] > _FARTHEST_TARGET and min(apart) < apart[0] / 10:
+    apart = np.linalg.norm(places - middle, axis=1).min()
+    if apart < _FARTHEST_TARGET:
+        return
+    for scale in (100, 1000):
+        if np.linalg.norm(places - middle / scale, axis=1).min() < apart / 10:
+            advice = "if these are centimetres or millimetres, head each as in 'x (cm)' or 'x (mm)'"
+        elif np.linalg.norm(places / scale - middle, axis=1).min() < apart / 10:
+            advice = "the scene's positions must be metres, not centimetres or millimetres"
+        else:
+            continue
         raise VfoaError(
-            f'{table.path}: columns x, y, z: the heads are {apart[0]:.0f} m from the nearest '
-            "target; if these are centimetres or millimetres, call the columns 'x (cm)' or "
-            "'x (mm)' and so on, and if they are metres, 'x (m)'"
+            f'{table.path}: columns x, y, z: the heads are {apart:.0f} m from the nearest target; '
+            f"{advice}; if all is in metres, write 'x (m)' for 'x'"
         )
 
 
