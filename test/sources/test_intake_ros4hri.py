@@ -49,6 +49,14 @@ def test_a_list_that_overtakes_its_transform_waits_for_it(intake):
     assert frame.poses[0, 1] == pytest.approx(0.3)
 
 
+@pytest.mark.parametrize('offset', [-7200, -3, 30, 7200])
+def test_faces_stamped_by_another_clock_than_their_list_are_used(intake, offset):
+    for time in range(3):
+        intake.transforms(face_link(time + offset, 'a', time), ns(time))
+        (frame,) = intake.faces(ids(ns(time), 'a'), ns(time)) + intake.tick(ns(time + 0.5))
+        assert frame.poses[0, 1] == pytest.approx(time)
+
+
 def test_a_listed_face_with_no_fresh_pose_is_left_out(intake):
     detect(intake, 0, a=0, b=1)
     intake.transforms(face_link(1, 'a', 0), ns(1))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import importlib
 import os
-import pkgutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,28 +15,22 @@ from vfoa_ros.errors import VfoaError
 
 
 class Commands(click.Group):
-    """Every module of this package that defines `command` is a command of its own name.
-
-    `--help` imports them all, so a helper with slow imports has a name that starts with `_`.
-    """
+    """Each module of this package that defines `command` is the command of its own name."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for name in _module_names() if self.get_command(ctx, name)]
+        # Reading the modules spares `--help` the slow imports of those that are mere helpers.
+        modules = sorted(Path(__file__).parent.glob('*.py'))
+        return [module.stem for module in modules if b'\ndef command(' in module.read_bytes()]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _module_names():
+        if cmd_name not in self.list_commands(ctx):
             return None
-        module = importlib.import_module(f'{__package__}.{cmd_name.replace("-", "_")}')
-        return getattr(module, 'command', None)
+        command: click.Command = importlib.import_module(f'{__package__}.{cmd_name}').command
+        return command
 
     def invoke(self, ctx: click.Context) -> Any:
         with _one_line_errors():
             return super().invoke(ctx)
-
-
-def _module_names() -> list[str]:
-    modules = pkgutil.iter_modules([str(Path(__file__).parent)])
-    return sorted(module.name.replace('_', '-') for module in modules if module.name[0] != '_')
 
 
 @contextmanager

@@ -21,6 +21,7 @@ from vfoa_ros.sources.spelling import tidy
 
 _SEPARATORS = ',;\t'
 _TITLE_LINES = 100  # How far down the header may be.
+_LONGEST_HEADER = 100_000
 _BLOCK = 256  # Rows held as text at once: too few to wake the garbage collector.
 _BLANKS = {'', 'na', 'n/a', '#n/a', 'null', 'none'}
 _HEADING = re.compile(r'(.*?)\s*(?:[(\[]\s*(.*?)\s*[)\]])?', re.DOTALL)
@@ -162,7 +163,7 @@ def _find_header(
         (number, separator, [_heading(cell) for cell in _cells(line, separator)])
         for number, line in enumerate(top, start=1)
         for separator in _SEPARATORS
-        if separator in line
+        if separator in line and len(line) < _LONGEST_HEADER
     ]
     scores = [len(wanted & {name for name, _ in headings}) for _, _, headings in candidates]
     if not any(scores):

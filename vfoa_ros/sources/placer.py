@@ -36,7 +36,7 @@ class Placer:
     def frame(self, sighting: Sighting, now: int, patient: bool) -> Frame:
         """Raise NoTransformError for a missing link, and while `patient` for a late one too."""
         if sighting.faces:
-            sighting = with_poses(sighting, self.tree, now, patient, self._problems)
+            sighting = with_poses(sighting, self.tree, patient, self._problems)
             if patient and self.face_names.awaits_person([head[0] for head in sighting.heads]):
                 raise NoTransformError("a new face's person is not known yet")
         heads = self._in_decoding_frame(sighting, now, patient)

@@ -10,6 +10,7 @@ from vfoa_ros.model.frame import SECOND
 from vfoa_ros.model.settings.inputs import InputSettings
 from vfoa_ros.sources.decoding_frame import FACE_PREFIX
 from vfoa_ros.sources.frame_tree import STALE, FrameTree, NoTransformError
+from vfoa_ros.sources.link import Link
 from vfoa_ros.sources.problems import Problems
 from vfoa_ros.sources.sighting import Head, Sighting
 from vfoa_ros.sources.transform import Vector, compose
@@ -21,34 +22,37 @@ _MOST_OWNERS = 1024
 Renaming = tuple[str, str]
 
 
-def with_poses(
-    sighting: Sighting,
-    tree: FrameTree,
-    now: int,
-    patient: bool,
-    problems: Problems,
-) -> Sighting:
+def with_poses(sighting: Sighting, tree: FrameTree, patient: bool, problems: Problems) -> Sighting:
     """Fill in the heads of the listed faces. One that the detector has missed is left out."""
-    frame, heads = '', list[Head]()
+    frame = ''
+    heads: list[Head] = []
     for face in sighting.faces:
         link = tree.links.get(FACE_PREFIX + face)
-        if link is None or (link.shares_clock(sighting.sent) and not link.static):
-            if patient and (link is None or link.stamps[-1] < sighting.sent - _SAME_IMAGE):
-                raise NoTransformError(f'the pose of face {face!r} is late')
-            if link is None:
-                missing = f'no TF frame {FACE_PREFIX}{face} gives the pose of a tracked face'
-                problems.report('no_transform', missing)
-                continue
-            stamp = link.nearest(sighting.sent)
-            if abs(stamp - sighting.sent) > _SEEN_WITHIN:
-                continue
-        elif link.static or abs(now - link.heard) < STALE:
-            stamp = link.stamps[-1]
-        else:
-            continue
-        frame = frame or link.parent
-        heads.append((face, compose(tree.lookup(frame, link.parent, stamp), link.at(stamp)), 1.0))
+        if patient and (link is None or _is_late(link, sighting)):
+            raise NoTransformError(f'the pose of face {face!r} is late')
+        if link is None:
+            missing = f'no TF frame {FACE_PREFIX}{face} gives the pose of a tracked face'
+            problems.report('no_transform', missing)
+        elif (stamp := _seen_at(link, sighting)) is not None:
+            frame = frame or link.parent
+            pose = compose(tree.lookup(frame, link.parent, stamp), link.at(stamp))
+            heads.append((face, pose, 1.0))
     return sighting._replace(frame=frame or sighting.frame, heads=heads)
+
+
+def _is_late(link: Link, sighting: Sighting) -> bool:
+    behind = link.stamps[-1] < sighting.sent - _SAME_IMAGE
+    return behind and not link.static and link.shares_clock(sighting.sent)
+
+
+def _seen_at(link: Link, sighting: Sighting) -> int | None:
+    """Give the stamp of the pose that belongs to a list of faces, if there is one."""
+    nearest, newest = link.nearest(sighting.sent), link.stamps[-1]
+    if link.static or abs(nearest - sighting.sent) <= _SEEN_WITHIN:
+        return nearest
+    # A pose that came with the list belongs to it, even if another clock has stamped it.
+    other_clock = newest < sighting.sent or abs(nearest - sighting.sent) > STALE
+    return newest if other_clock and link.heard > sighting.arrived - _SEEN_WITHIN else None
 
 
 class Owners:
