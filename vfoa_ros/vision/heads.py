@@ -1,0 +1,113 @@
+"""Head poses from a photo, or from a stream of images."""
+
+import math
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from vfoa_ros.model.arrays import Floats
+from vfoa_ros.model.frame import SECOND
+from vfoa_ros.model.limits import MAX_PEOPLE
+from vfoa_ros.vision.camera import UPRIGHT, Camera, head_axes
+from vfoa_ros.vision.estimators import Estimator
+from vfoa_ros.vision.face import Face, Image, distinct
+from vfoa_ros.vision.motion import CameraMotion
+from vfoa_ros.vision.tracks import Track, Tracks
+from vfoa_ros.vision.turn import Turn
+
+SWEEP_EVERY = 0.45
+"""Seconds between searches of the whole image. In between, only known faces are followed."""
+
+MOST_FOLLOWED = 8  # With more, searching the whole image costs no more.
+USUAL_STEP = 0.1  # seconds, for stamps that do not advance
+DISTANCE_TIME = 0.5  # seconds over which distance is averaged; a box's size is noisy
+
+
+class Head(NamedTuple):
+    """A head in the camera's optical frame, and the face that shows it."""
+
+    person_id: str
+    position: Floats
+    axes: Floats  # columns: out of the face, to its left, through the crown
+    confidence: float
+    face: Face
+    turn: Turn
+
+    def upright(self) -> 'Head':
+        """The same head in the frame that has x along the camera's view and z up."""
+        return self._replace(position=UPRIGHT @ self.position, axes=UPRIGHT @ self.axes)
+
+    def quaternion(self) -> list[float]:
+        """Give x, y, z, w."""
+        rotation = cv2.Rodrigues(self.axes)[0].ravel()
+        angle = math.hypot(*rotation)
+        return [*(rotation * np.sinc(angle / 2 / math.pi) / 2).tolist(), math.cos(angle / 2)]
+
+
+class HeadTracker:
+    """Follows heads through a stream of images. A first image is simply a photo."""
+
+    def __init__(self, estimator: Estimator) -> None:
+        self._estimator = estimator
+        self._tracks = Tracks()
+        self._motion = CameraMotion()
+        self._stamp = 0
+        self._shape: tuple[int, ...] = ()
+        self._since_sweep = math.inf
+
+    def step(self, stamp: int, image: Image, camera: Camera) -> list[Head]:
+        """Give the heads in an image taken at ``stamp`` nanoseconds, the nearest first."""
+        seconds = (stamp - self._stamp) / SECOND if stamp > self._stamp else USUAL_STEP
+        if image.shape != self._shape:  # Nobody's place in pixels holds any longer.
+            seconds = math.inf
+        self._stamp, self._shape = stamp, image.shape
+        self._since_sweep += seconds
+        shift = self._motion.shift(image)
+        self._tracks.advance(seconds, shift)
+        faces = self._follow(image, seconds, shift)
+        if faces is None:
+            faces, self._since_sweep = self._sweep(image, seconds), 0.0
+        faces.sort(key=lambda face: -face.size)
+        tracks = self._tracks.assign(faces[:MAX_PEOPLE])
+        return [self._head(track, image, camera, seconds) for track in tracks]
+
+    def _follow(self, image: Image, seconds: float, shift: Floats) -> list[Face] | None:
+        """Find the known faces where they are expected, or give None if a sweep is needed."""
+        recent = [track for track in self._tracks.all if track.unseen <= seconds + SWEEP_EVERY]
+        if self._since_sweep >= SWEEP_EVERY or len(recent) > MOST_FOLLOWED:
+            return None
+        if math.hypot(*shift) > image.shape[1] / 20:  # New faces may have swung into view.
+            return None
+        present = [track for track in recent if track.unseen <= seconds]
+        faces = self._near(image, present)
+        if len(faces) < len(present):
+            return None
+        missing = [track for track in recent if track.unseen > seconds]
+        return distinct(faces + self._near(image, missing))
+
+    def _sweep(self, image: Image, seconds: float) -> list[Face]:
+        """Search everywhere. A known face needs less evidence than a new one."""
+        faces = self._estimator.finder.find(image)
+        present = [track for track in self._tracks.all if track.unseen <= seconds]
+        missed = [t for t in present if all(t.expected().distance_to(f) > 0.5 for f in faces)]
+        return distinct(faces + self._near(image, missed))
+
+    def _near(self, image: Image, tracks: list[Track]) -> list[Face]:
+        found = (self._estimator.finder.find_near(image, track.expected()) for track in tracks)
+        return distinct(filter(None, found))
+
+    def _head(self, track: Track, image: Image, camera: Camera, seconds: float) -> Head:
+        face = track.face
+        ray, distance = camera.sight(face)
+        kept = math.exp(-seconds / DISTANCE_TIME) if track.distance else 0.0
+        track.distance = kept * track.distance + (1 - kept) * distance
+        turn = self._estimator.turn(image, face)
+        axes = head_axes(ray, turn, face.lean)
+        return Head(track.person_id, ray * track.distance, axes, confidence(face), face, turn)
+
+
+def confidence(face: Face) -> float:
+    """Trust a pose less as the finder doubts the face, and once that is under 32 pixels high."""
+    clear = min(max((face.score - 0.4) / 0.5, 0.1), 1.0)
+    return clear * min(face.size / 32, 1.0)
