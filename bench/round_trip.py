@@ -44,6 +44,11 @@ class Relay(Node):
         self.focus.publish(FocusArray(header=message.header))
 
 
+def relay_command(loop):
+    """The 'usual' loop is rclpy.spin, and the 'same' one is vfoa_node's."""
+    return [sys.executable, __file__, loop, '--ros-args']
+
+
 def run_relay(loop):
     if loop == 'same':
         run(Relay)
@@ -115,8 +120,8 @@ def measure(people, targets, folder):
     write_scene(scene, Scene(tuple(listed), 'odom'))
     commands = {
         'node': [*node_command('vfoa_node', scene=scene), '--log-level', 'error'],
-        'usual': [sys.executable, __file__, 'usual', '--ros-args'],
-        'same': [sys.executable, __file__, 'same', '--ros-args'],
+        'usual': relay_command('usual'),
+        'same': relay_command('same'),
     }
     with ExitStack() as stack:
         callers = []

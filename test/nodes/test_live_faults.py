@@ -3,13 +3,17 @@
 import math
 import signal
 import sys
+from pathlib import Path
 
-from live import ROOM, Talk, head, heads, targets_of
+from live import ROOM, Talk, head, heads, link, links, targets_of
+from rosgraph_msgs.msg import Clock
+from tf2_msgs.msg import TFMessage
 
 from vfoa_ros.model.frame import SECOND
 from vfoa_ros.model.limits import MAX_PEOPLE
 from vfoa_ros.msg import FocusEvent, HeadPoseArray
 from vfoa_ros.nodes.subscriptions import KNOWS_AGE
+from vfoa_ros.sources.frame_tree import MAX_FRAMES
 
 HOURS = 5 * 3600 * SECOND
 ANNA, BEN = head('anna', 'robot'), head('ben', 'anna')
@@ -108,3 +112,20 @@ def test_a_subscriber_that_never_reads_holds_nothing_up(graph, talk):
         talk.show(head('anna', 'poster'), head('ben', 'robot'))
         assert_recovers(talk)
     deaf.kill()
+
+
+def test_a_day_of_passers_by_and_their_frames_is_forgotten(graph):
+    """bench/soak.py does this at full length, and times it."""
+    node = graph.start('vfoa_node', scene=ROOM, use_sim_time=True)
+    clock, tf = graph.publisher(Clock, '/clock'), graph.publisher(TFMessage, '/tf')
+    talk, visitors, pages = Talk(graph), 1200, []
+    for number in range(visitors):
+        talk.stamp += 24 * 3600 * SECOND // visitors
+        message = heads(talk.stamp, head(f'visitor_{number}', 'robot', at='anna'))
+        parts = (f'part_{number}_{part}' for part in range(2 * MAX_FRAMES // visitors))
+        clock.publish(Clock(clock=message.header.stamp))
+        tf.publish(links(*(link('odom', part, stamp=talk.stamp) for part in parts)))
+        assert len(talk.ask(message).target_ids) == 4
+        pages.append(int(Path(f'/proc/{node.pid}/statm').read_text().split()[1]))
+    assert pages[-1] < 1.02 * pages[visitors // 4]
+    assert 'the limit is' not in graph.log

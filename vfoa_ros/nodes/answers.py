@@ -1,8 +1,11 @@
-"""The tracker's answers and the announcer's events, as messages."""
+"""The tracker's answers, the announcer's events and pictures, as messages."""
 
 from array import array
 
+import numpy as np
 from builtin_interfaces.msg import Time
+from numpy.typing import NDArray
+from sensor_msgs.msg import Image
 from std_msgs.msg import Header
 
 from vfoa_ros.model.events import Event
@@ -47,3 +50,10 @@ def focus_event(event: Event, frame: str) -> FocusEvent:
         target_kind=event.target_kind,
         duration=event.duration,
     )
+
+
+def image_message(stamped: Header, bgr: NDArray[np.uint8]) -> Image:
+    height, width, _ = bgr.shape
+    image = Image(header=stamped, height=height, width=width, step=3 * width, encoding='bgr8')
+    image.data = array('B', bgr.tobytes())
+    return image

@@ -1,17 +1,17 @@
 """The markers and the top-down image, which cost nothing until somebody subscribes."""
 
-from array import array
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+import numpy as np
 from rclpy.node import Node
 from sensor_msgs.msg import Image
 from visualization_msgs.msg import MarkerArray
 
 from vfoa_ros.model.frame import Frame
 from vfoa_ros.model.tracker import Focuses
-from vfoa_ros.nodes.answers import header
+from vfoa_ros.nodes.answers import header, image_message
 from vfoa_ros.nodes.markers import Markers
 from vfoa_ros.sources.intake import Intake
 
@@ -41,10 +41,13 @@ class Pictures:
             self._markers.publish(markers.draw(frame, focuses, whereabouts))
         if self._image.get_subscription_count():
             pixels = self._top_down.draw(frame, focuses, whereabouts)
-            height, width, _ = pixels.shape
-            image = Image(height=height, width=width, step=3 * width, encoding='bgr8')
-            image.header, image.data = header(frame.stamp, frame_id), array('B', pixels.tobytes())
-            self._image.publish(image)
+            self._image.publish(image_message(header(frame.stamp, frame_id), pixels))
+
+    def publish_targets(self, stamp: int) -> None:
+        """Show the room while no poses come, so that its targets can be checked."""
+        nobody = np.empty((0, 6))
+        frame = Frame(stamp, (), nobody, self._intake.placed_targets())
+        self.publish(frame, Focuses(stamp, (), (), (), nobody, [], [], restarted=False), {})
 
     @cached_property
     def _top_down(self) -> 'TopDown':

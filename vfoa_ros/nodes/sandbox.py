@@ -8,6 +8,7 @@ import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from vfoa_ros.errors import VfoaError
@@ -25,6 +26,8 @@ def private_graph() -> Iterator[None]:
         os.environ['ROS_AUTOMATIC_DISCOVERY_RANGE'] = 'LOCALHOST'
         if os.environ.get('ROS_DISTRO') == 'humble':
             os.environ['ROS_LOCALHOST_ONLY'] = '1'
+        for name in ('FASTDDS_DEFAULT_PROFILES_FILE', 'FASTRTPS_DEFAULT_PROFILES_FILE'):
+            os.environ[name] = str(Path(__file__).with_suffix('.xml'))
         for way_out in ('ROS_STATIC_PEERS', 'ROS_DISCOVERY_SERVER'):
             os.environ.pop(way_out, None)
         try:

@@ -4,6 +4,9 @@ from collections.abc import Mapping
 
 from rclpy.node import Node
 
+SILENCE = 1.9
+"""Seconds without input after which a node says why."""
+
 
 def why_silent(node: Node, topics: Mapping[str, type]) -> str:
     """Explain the silence of these topics, given by full name with their message types."""

@@ -2,7 +2,6 @@
 
 import time
 
-import numpy as np
 from rclpy.duration import Duration
 from rclpy.node import Node
 
@@ -19,15 +18,12 @@ from vfoa_ros.nodes.everybody import Everybody
 from vfoa_ros.nodes.inputs import HAS_ROS4HRI, Inputs
 from vfoa_ros.nodes.pictures import Pictures
 from vfoa_ros.nodes.running import run
-from vfoa_ros.nodes.silence import why_silent
+from vfoa_ros.nodes.silence import SILENCE, why_silent
 from vfoa_ros.nodes.subscriptions import EVENTS
 from vfoa_ros.sources.intake import Intake
 
 TICK = 0.1
 """Seconds between two looks at the clock, and between two pictures."""
-
-SILENCE = 1.9
-"""Seconds without input after which the node says why."""
 
 
 class VfoaNode(Node):
@@ -102,15 +98,10 @@ class VfoaNode(Node):
         if self._latest and quiet > self._config.settings.person_lost_after:
             self._latest = None
             self._announce(self._announcer.finish())
-        if self._pictures.wanted:
-            self._draw(now)
-
-    def _draw(self, now: int) -> None:
-        if self._latest:
+        if self._pictures.wanted and self._latest:
             self._pictures.publish(*self._latest, self._tracker.whereabouts())
-        else:  # The targets alone, so that they can be placed in an empty room.
-            frame = Frame(now, (), np.empty((0, 6)), self._intake.placed_targets())
-            self._pictures.publish(frame, Tracker(self._config.settings).step(frame), {})
+        elif self._pictures.wanted:
+            self._pictures.publish_targets(now)
 
     def _check_health(self) -> Health:
         self._inputs.match_publishers()
