@@ -1,5 +1,6 @@
 """Says what is wrong: on /diagnostics every second, and in the log without flooding it."""
 
+import re
 import time
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from rclpy.node import Node
 from rclpy.timer import Timer
 
 REPEAT_AFTER = 10.0
-"""Seconds between two log lines about the same kind of problem."""
+"""Seconds between two log lines that differ only in their numbers."""
 
 
 class Health(NamedTuple):
@@ -51,8 +52,9 @@ class Diagnostics:
 
     def _log(self, problems: Mapping[str, str]) -> None:
         now = time.monotonic()
-        self._logged = {kind: at for kind, at in self._logged.items() if now - at < REPEAT_AFTER}
-        for kind, text in problems.items():
-            if kind not in self._logged:
-                self._logged[kind] = now
+        self._logged = {gist: at for gist, at in self._logged.items() if now - at < REPEAT_AFTER}
+        for text in problems.values():
+            gist = re.sub(r'[\d.]+| \(\d+ times\)', '', text)
+            if gist not in self._logged:
+                self._logged[gist] = now
                 self._node.get_logger().warning(text)

@@ -1,10 +1,11 @@
 """A short way from a message to its callback.
 
 For every message, rclpy's executor builds a wait set of all that the node owns, twice, which
-takes longer than decoding the message. Its EventsExecutor is quick, but experimental: it is not
-on Humble, and it hangs on a steady timer.
+takes as long as decoding the message. Its EventsExecutor is quick, but experimental: Humble lacks
+it, and Jazzy's hangs with this node.
 """
 
+import time
 from typing import Any
 
 from rclpy.impl.implementation_singleton import rclpy_implementation
@@ -14,58 +15,54 @@ from rclpy.subscription import Subscription
 from vfoa_ros.model.frame import SECOND
 from vfoa_ros.nodes.subscriptions import KNOWS_AGE
 
-_LONGEST_WAIT = SECOND // 10
+_CHORES_PERIOD = SECOND // 30
 
 
 class Spinner:
-    """Serves a node's subscriptions, timers and services from one lasting wait set.
+    """Waits for a node's subscriptions alone, and sees to its timers and services in between.
 
     Messages are served in their order of arrival across all topics, as a bag has them, so that a
-    busy moment cannot put a pose ahead of its transform. Callbacks are plain functions, and
-    only subscriptions may come and go.
+    busy moment cannot put a pose ahead of its transform. Callbacks are plain functions.
     """
 
     def __init__(self, node: Node) -> None:
         self._node = node
-        self._next: dict[Subscription, tuple[Any, dict[str, int]]] = {}  # message and its times
+        self._next: dict[Subscription, tuple[Any, dict[str, int]]] = {}  # A message, and its times.
+        self._chores_due = 0
         self._watch()
 
     def spin_once(self) -> None:
-        """Wait for work, a tenth of a second at most, and do it."""
+        """Serve one message, or return after a thirtieth of a second without any."""
+        if (now := time.monotonic_ns()) >= self._chores_due:
+            self._chores_due = now + _CHORES_PERIOD
+            self._fire_timers()
+            self._answer_requests()
         if self._subscriptions != tuple(self._node.subscriptions):
             self._watch()
+        self._gather(timeout=0 if self._next else self._chores_due - now)
+        if self._next:
+            self._serve(min(self._next, key=self._arrival))
+
+    def _watch(self) -> None:
+        self._subscriptions = subscriptions = tuple(self._node.subscriptions)
+        self._by_pointer = {each.handle.pointer: each for each in subscriptions}
+        self._next = {each: self._next[each] for each in subscriptions if each in self._next}
+        sizes = len(subscriptions), 0, 0, 0, 0, 0
+        self._wait_set = rclpy_implementation.WaitSet(*sizes, self._node.context.handle)
+
+    def _gather(self, timeout: int) -> None:
+        """Take the first message of each topic that has one."""
         wait_set = self._wait_set
         wait_set.clear_entities()
         for subscription in self._subscriptions:
             wait_set.add_subscription(subscription.handle)
-        for timer in self._timers:
-            wait_set.add_timer(timer.handle)
-        for service in self._services:
-            wait_set.add_service(service.handle)
-        wait_set.wait(0 if self._next else _LONGEST_WAIT)
+        wait_set.wait(timeout)
         for pointer in wait_set.get_ready_entities('subscription'):
-            self._take(self._by_pointer[pointer])
-        if self._next:
-            self._serve(min(self._next, key=self._arrival))
-        if wait_set.get_ready_entities('timer'):
-            self._fire_timers()
-        if wait_set.get_ready_entities('service'):
-            self._answer_requests()
-
-    def _watch(self) -> None:
-        node = self._node
-        self._subscriptions = tuple(node.subscriptions)
-        self._timers, self._services = tuple(node.timers), tuple(node.services)
-        self._by_pointer = {each.handle.pointer: each for each in self._subscriptions}
-        self._next = {each: self._next[each] for each in self._subscriptions if each in self._next}
-        sizes = len(self._subscriptions), 0, len(self._timers), 0, len(self._services), 0
-        self._wait_set = rclpy_implementation.WaitSet(*sizes, node.context.handle)
-
-    def _take(self, subscription: Subscription) -> None:
-        if subscription not in self._next and (
-            taken := subscription.handle.take_message(subscription.msg_type, subscription.raw)
-        ):
-            self._next[subscription] = taken
+            ready = self._by_pointer[pointer]
+            if ready not in self._next and (
+                taken := ready.handle.take_message(ready.msg_type, ready.raw)
+            ):
+                self._next[ready] = taken
 
     def _arrival(self, subscription: Subscription) -> int:
         _, times = self._next[subscription]
@@ -79,14 +76,16 @@ class Spinner:
             subscription.callback(message)
 
     def _fire_timers(self) -> None:
-        for timer in self._timers:
+        for timer in self._node.timers:
             if timer.is_ready():
                 timer.handle.call_timer()
                 timer.callback()
 
     def _answer_requests(self) -> None:
-        for service in self._services:
-            request, header = service.handle.service_take_request(service.srv_type.Request)
-            if header is not None:
+        for service in self._node.services:
+            while True:
+                request, header = service.handle.service_take_request(service.srv_type.Request)
+                if header is None:
+                    break
                 response = service.callback(request, service.srv_type.Response())
                 service.send_response(response, header)
