@@ -84,7 +84,7 @@ def test_settings_preset_and_scene_change_in_mid_stream(graph, talk, tmp_path):
 
 
 def test_a_tuned_file_loads_in_any_namespace(graph, tmp_path):
-    settings = preset('sheikhi2012-g1').changed(pan_spread=13.5)
+    settings = preset('sheikhi2012-g1').changed(pan_spread=13.5, pose_axes='y')
     write_params(tuned := tmp_path / 'tuned.yaml', settings)
     graph.start('vfoa_node', '--params-file', tuned, '-r', '__ns:=/nao', scene=ROOM)
     assert targets_of(Talk(graph, '/nao').show(head('anna', 'robot'))) == {'anna': 'robot'}
@@ -105,6 +105,9 @@ def test_a_bad_start_ends_with_one_line(graph, tmp_path):
         assert graph.start('vfoa_node', **values).wait(30) == 1
         assert all(word in graph.log.splitlines()[-1] for word in words), graph.log
     assert len(graph.log.splitlines()) == len(starts)
+    assert graph.start('vfoa_node', '--params-file', 'nowhere.yaml').wait(30) == 1
+    assert 'nowhere.yaml' in graph.log
+    assert 'Traceback' not in graph.log
 
 
 @pytest.mark.parametrize('number', [signal.SIGINT, signal.SIGTERM])

@@ -13,6 +13,7 @@ from vfoa_ros.errors import VfoaError
 from vfoa_ros.model.scene import Scene
 from vfoa_ros.model.settings import PRESETS, Declaration, Settings, declarations, preset
 from vfoa_ros.nodes.parameters import declare, on_change, overrides
+from vfoa_ros.sources.params_file import NODE_PARAMETERS
 from vfoa_ros.sources.scene_file import read_scene
 from vfoa_ros.sources.spelling import closest
 
@@ -40,7 +41,7 @@ class Configuration:
     def __init__(self, node: Node, changed: Callable[[], None]) -> None:
         self._node, self._changed = node, changed
         given = overrides(node)
-        _refuse_misspelt(given)
+        _check_names(node, given)
         self.source: str = declare(node, SOURCE, read_only=True)
         self.pose_topics = _declare_pose_topics(node)
         self.scene = _scene(declare(node, SCENE))
@@ -96,9 +97,12 @@ def _declare_pose_topics(node: Node) -> list[str]:
     return [topic for topic in dict.fromkeys(topics) if topic]
 
 
-def _refuse_misspelt(given: Mapping[str, Any]) -> None:
-    """Only near misses: a file may well hold the parameters of other nodes too."""
-    known = [SOURCE.name, SCENE.name, PRESET.name, POSE_TOPICS, *declarations()]
+def _check_names(node: Node, given: Mapping[str, Any]) -> None:
+    """Refuse only near misses: a file may well hold the parameters of other nodes too."""
+    known = [PRESET.name, *NODE_PARAMETERS, *declarations()]
     for name in given:
-        if name not in known and (meant := closest(name, known, cutoff=0.8)):
+        if name.partition('.')[0] in known or node.has_parameter(name):
+            continue
+        if meant := closest(name, known, cutoff=0.85):
             raise VfoaError(f'there is no parameter {name!r}: did you mean {meant!r}?')
+        node.get_logger().warning(f'ignoring {name!r}: there is no such parameter')

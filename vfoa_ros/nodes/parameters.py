@@ -19,7 +19,10 @@ from vfoa_ros.model.settings import Declaration
 def overrides(node: Node) -> dict[str, Any]:
     """All parameters that the node was started with, declared or not."""
     # rclpy has no public way to see a misspelt one.
-    return {name: parameter.value for name, parameter in node._parameter_overrides.items()}
+    given = {name: parameter.value for name, parameter in node._parameter_overrides.items()}
+    if given.get('pose_axes') is True:  # To ROS, a bare y means yes.
+        given['pose_axes'] = 'y'
+    return given
 
 
 def declare(node: Node, declaration: Declaration, *, read_only: bool = False) -> Any:

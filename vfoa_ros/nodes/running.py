@@ -21,17 +21,23 @@ def run(make_node: Callable[[], Node]) -> None:
     signals: list[int] = []
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda number, _: signals.append(number))
-    # rclpy's own handlers would shut ROS down before the node has said its last words.
-    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     try:
+        _join_ros()
         node = make_node()
         spinner = Spinner(node)
         while not signals:
             spinner.spin_once()
         node.destroy_node()
     except (VfoaError, OSError) as error:
-        program = Path(sys.argv[0]).stem
-        rclpy.logging.get_logger(program).fatal(str(error))
+        rclpy.logging.get_logger(Path(sys.argv[0]).stem).fatal(str(error))
         sys.exit(1)
     finally:
-        rclpy.shutdown()
+        rclpy.try_shutdown()
+
+
+def _join_ros() -> None:
+    try:
+        # rclpy's own handlers would shut ROS down before the node has said its last words.
+        rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    except RuntimeError as error:  # Wrong arguments, or a parameter file that cannot be read.
+        raise VfoaError(str(error).partition(', at /')[0]) from None
