@@ -11,6 +11,7 @@ import math
 import os
 import sys
 import time
+from itertools import count, cycle, islice
 from pathlib import Path
 
 import cv2
@@ -20,8 +21,8 @@ from scipy.io import loadmat
 from vfoa_ros.cli.train import labelled_photos
 from vfoa_ros.model.geometry import angle_between, pan_tilt, wrap
 from vfoa_ros.vision import training
-from vfoa_ros.vision.camera import Camera, head_axes
-from vfoa_ros.vision.detector import FaceDetector
+from vfoa_ros.vision.camera import Camera
+from vfoa_ros.vision.detector import FaceDetector, lean_of
 from vfoa_ros.vision.downloads import YUNET, model_path
 from vfoa_ros.vision.estimators import Estimator, build_estimator, load_estimator
 from vfoa_ros.vision.face import Face, resized
@@ -34,6 +35,7 @@ from vfoa_ros.vision.skin import SkinFinder
 
 SHARED = Path(__file__).resolve().parents[2] / 'shared'
 FOLDS = 4
+FRAMES, TURN = 210, 30  # The contestants take turns of 30 frames.
 FACE_WIDTH = 118  # pixels: the median of the detector's boxes in Pointing'04
 
 
@@ -143,45 +145,67 @@ def table1(photos):
             row(inputs, name, *summary(each))
 
 
-def vga_clip():
-    """Two real people turning their heads, forwards and back again, enlarged to VGA."""
-    clip = SHARED / 'data/face_clips/head-pose-face-detection-female-and-male.gif'
-    frames = [cv2.resize(shot.image, (640, 360)) for shot in video(clip).shots]
+def clip(name):
+    """Real people turning their heads, enlarged to VGA."""
+    shots = video(SHARED / f'data/face_clips/head-pose-face-detection-{name}.gif').shots
+    frames = [cv2.resize(shot.image, (640, 360)) for shot in shots]
     frames = [cv2.copyMakeBorder(each, 60, 60, 0, 0, cv2.BORDER_REPLICATE) for each in frames]
-    return frames + frames[::-1]
+    return list(islice(cycle(frames + frames[::-1]), FRAMES))
+
+
+def videos():
+    pairs = zip(clip('female'), clip('male'), strict=True)
+    return {
+        'turning': [np.hstack([her[:, 160:480], him[:, 160:480]]) for her, him in pairs],
+        'leaning': clip('female-and-male'),
+    }
 
 
 class EveryFrame:
-    """The baseline: OpenCV's own YuNet on the whole image, and the mesh on every face."""
+    """The baselines: YuNet on every full frame, and the mesh on every face."""
 
     def __init__(self):
         self._yunet = cv2.FaceDetectorYN.create(str(model_path(YUNET)), '', (640, 480), 0.7)
-        self._mesh = FaceMesh()
+        self._estimator = load_estimator('mesh')
 
-    def turns(self, image):
-        rows = self._yunet.detect(image)[1]
-        faces = [
-            Face(each[:2] + each[2:4] / 2, each[2:4], each[14], each[4:14].reshape(5, 2))
-            for each in ([] if rows is None else rows.astype(float))
+    def _find(self, image):
+        rows = self._yunet.detect(image)[1].astype(float)
+        boxes = [(each[:2] + each[2:4] / 2, each[2:4], each[4:14].reshape(5, 2)) for each in rows]
+        return [
+            Face(centre, extent, 1, lean_of(points), points) for centre, extent, points in boxes
         ]
-        return [(face, turn) for face in faces if (turn := self._mesh.turn(image, face))]
+
+    def bare(self, image):
+        """OpenCV's own detector and one pass of the mesh: the least that can be done."""
+        looks = (self._estimator.mesh.look(image, face) for face in self._find(image))
+        return [(face, face.turn) for face in looks if face]
+
+    def full(self, image):
+        """All that the estimator does for a photo."""
+        faces = self._estimator.finder.find(image)
+        return [self._estimator.measure(image, face, None) for face in faces]
+
+
+def gap(heads, face, turn):
+    nearest = min(heads, key=lambda head: head.face.distance_to(face))
+    return angle_between(np.array(nearest.turn), np.array(turn))
 
 
 def race(frames, rate, estimator, camera):
-    """Let both take each frame in turn. Give the frames a second of each, and their poses' gaps."""
-    tracker, baseline = HeadTracker(estimator), EveryFrame()
-    seconds, gaps = [], []
-    for number, image in enumerate(frames * 4):
-        start = time.process_time()
-        heads = tracker.step(round(number / rate * 1e9), image, camera)
-        between = time.process_time()
-        turns = baseline.turns(image)
-        seconds.append((between - start, time.process_time() - between))
-        for face, turn in turns:
-            ours = min(heads, key=lambda head, face=face: head.face.distance_to(face))
-            theirs = head_axes(camera.sight(face)[0], turn, face.lean)
-            gaps.append(angle_between(pan_tilt(ours.axes[:, 0]), pan_tilt(theirs[:, 0])))
-    return 1 / np.mean(seconds[len(frames) :], axis=0), gaps
+    """Give our frames a second, and against each baseline the ratio and the mean gap in pose."""
+    tracker, baseline, stamps = HeadTracker(estimator), EveryFrame(), count(0, round(1e9 / rate))
+    works = [lambda image: tracker.step(next(stamps), image, camera), baseline.full, baseline.bare]
+    seconds, results = np.zeros(3), [[], [], []]
+    for first in range(0, len(frames), TURN):
+        for number, work in enumerate(works):
+            start = time.process_time()
+            results[number] += map(work, frames[first : first + TURN])
+            seconds[number] += time.process_time() - start if first else 0  # One turn warms up.
+    yield f'{(len(frames) - TURN) / seconds[0]:.0f}'
+    for theirs, answers in zip(seconds[1:], results[1:], strict=True):
+        pairs = zip(results[0], answers, strict=True)
+        gaps = [gap(heads, *face) for heads, faces in pairs for face in faces]
+        yield f'{theirs / seconds[0]:.1f} times, {np.mean(gaps):.1f}°'
 
 
 def longest_wait(frames, rate, estimator, camera):
@@ -200,14 +224,13 @@ def longest_wait(frames, rate, estimator, camera):
 
 
 def speed():
-    frames, camera = vga_clip(), Camera.from_fov(640, 480, 60)
-    heading('VGA, two faces', 'Frames a second', 'Baseline', 'Ratio', 'Mean gap', 'New face')
-    for name, rate in (('mesh', 10), ('mesh', 12.5), ('mesh', 30), ('no-mesh', 12.5)):
-        estimator = load_estimator(name)
-        (ours, theirs), gaps = race(frames, rate, estimator, camera)
-        wait = longest_wait(frames, rate, estimator, camera)
-        figures = f'{ours:.0f}', f'{theirs:.0f}', f'{ours / theirs:.2f}', f'{np.mean(gaps):.1f}°'
-        row(f'{name}, stamped at {rate} Hz', *figures, f'{wait:.2f} s')
+    camera, estimator = Camera.from_fov(640, 480, 60), load_estimator('mesh')
+    heading('VGA, two faces', 'Frames a second', 'Against full', 'Against bare', 'New face')
+    for title, frames in videos().items():
+        for rate in (12.5, 30):
+            wait = longest_wait(frames, rate, estimator, camera)
+            cells = race(frames, rate, estimator, camera)
+            row(f'Heads {title}, {rate} Hz', *cells, f'{wait:.2f} s')
 
 
 def main():

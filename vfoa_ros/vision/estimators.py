@@ -1,6 +1,7 @@
 """The estimators by name: each is a way to find faces and a way to tell how they are turned."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -8,9 +9,9 @@ import cv2
 
 from vfoa_ros.vision.detector import FaceDetector
 from vfoa_ros.vision.downloads import ModelUnavailableError
-from vfoa_ros.vision.face import Face, Image, cut_out
+from vfoa_ros.vision.face import SAME_FACE, Face, Image, cut_out
 from vfoa_ros.vision.gradients import GradientNetwork
-from vfoa_ros.vision.mesh import FaceMesh
+from vfoa_ros.vision.mesh import FaceMesh, MeshFace
 from vfoa_ros.vision.network import Weights, read_weights
 from vfoa_ros.vision.retina import RetinaNetworks
 from vfoa_ros.vision.skin import SkinFinder
@@ -21,14 +22,15 @@ MESH_FADES = 30.0, 50.0
 
 
 class Finder(Protocol):
-    def find(self, image: Image) -> list[Face]:
-        """Search a whole image."""
+    def find(self, image: Image, hurry: bool = False) -> list[Face]:
+        """Search a whole image. In a ``hurry``, the very smallest faces may be missed."""
 
     def find_near(self, image: Image, expected: Face) -> Face | None:
         """Search for one face where it is expected."""
 
 
-class Estimator(NamedTuple):
+@dataclass
+class Estimator:
     name: str
     finder: Finder
     turn: Callable[[Image, Face], Turn]
@@ -36,6 +38,64 @@ class Estimator(NamedTuple):
 
     def __str__(self) -> str:
         return f'{self.name} ({self.excuse})' if self.excuse else self.name
+
+    def follow(self, image: Image, expected: Face) -> Face | None:
+        """Find a face of the frame before again, in the cheapest way."""
+        return self.finder.find_near(image, expected)
+
+    def measure(self, image: Image, face: Face, before: Face | None) -> tuple[Face, Turn]:
+        """Give a face as exactly as possible, and its turn. ``before`` is the last such."""
+        return face, self.turn(image, face)
+
+
+@dataclass(kw_only=True)
+class MeshEstimator(Estimator):
+    """The mesh, which hands pan over to ``turn`` towards profile, and all where it sees no face."""
+
+    mesh: FaceMesh
+
+    def follow(self, image: Image, expected: Face) -> Face | None:
+        """The mesh follows a face that it sees well by itself, at no cost beyond measuring it."""
+        if isinstance(expected, MeshFace) and not _profile(expected):
+            fitted = self.mesh.fit(image, expected)
+            if fitted and not _profile(fitted) and fitted.distance_to(expected) < SAME_FACE:
+                return fitted
+        return super().follow(image, expected)
+
+    def measure(self, image: Image, face: Face, before: Face | None) -> tuple[Face, Turn]:
+        if isinstance(face, MeshFace):
+            return face, face.turn
+        aim = face
+        if isinstance(before, MeshFace):  # That saves the looks which the mesh took to settle.
+            aim = replace(face, lean=before.lean)
+        fitted = self.mesh.fit(image, aim)
+        if not fitted:
+            return super().measure(image, face, before)
+        if not (share := _profile(fitted)):
+            return fitted, fitted.turn
+        pan = (1 - share) * fitted.turn.pan + share * self.turn(image, face).pan
+        return face if share == 1 else fitted, Turn(pan, fitted.turn.tilt)
+
+
+def _profile(face: MeshFace) -> float:
+    """How far a face has turned out of the mesh's range, from 0 to 1."""
+    start, end = MESH_FADES
+    return min(max((abs(face.turn.pan) - start) / (end - start), 0.0), 1.0)
+
+
+class TwoLooks(NamedTuple):
+    """The gradient network, averaged with a second look at the face upright and in a mirror."""
+
+    detector: FaceDetector
+    network: GradientNetwork
+
+    def turn(self, image: Image, face: Face) -> Turn:
+        first = self.network.turn(image, face)
+        mirror = cv2.flip(cut_out(image, face.centre, 1.6 * face.size, 128, face.lean), 1)
+        if not (again := self.detector.central(mirror)):
+            return first
+        second = self.network.turn(mirror, again).mirrored().leaned(face.lean)
+        return Turn.along(first.vector() + second.vector())
 
 
 def load_estimator(name: str = 'default', weights: Path | None = None) -> Estimator:
@@ -55,41 +115,8 @@ def build_estimator(name: str, weights: Weights) -> Estimator:
     if name == 'no-mesh':
         return without_mesh
     try:
-        return Estimator('mesh', detector, MeshToProfile(FaceMesh(), network).turn)
+        return MeshEstimator('mesh', detector, network.turn, mesh=FaceMesh())
     except ModelUnavailableError as error:
         if name == 'mesh':
             raise
-        return without_mesh._replace(excuse=str(error))
-
-
-class MeshToProfile(NamedTuple):
-    """The mesh, with pan handed over to the gradient network towards profile."""
-
-    mesh: FaceMesh
-    network: GradientNetwork
-
-    def turn(self, image: Image, face: Face) -> Turn:
-        by_mesh = self.mesh.turn(image, face)
-        if by_mesh is None:
-            return self.network.turn(image, face)
-        start, end = MESH_FADES
-        share = min((abs(by_mesh.pan) - start) / (end - start), 1.0)
-        if share <= 0:
-            return by_mesh
-        pan = (1 - share) * by_mesh.pan + share * self.network.turn(image, face).pan
-        return Turn(pan, by_mesh.tilt)
-
-
-class TwoLooks(NamedTuple):
-    """The gradient network, averaged with a second look at the face upright and in a mirror."""
-
-    detector: FaceDetector
-    network: GradientNetwork
-
-    def turn(self, image: Image, face: Face) -> Turn:
-        first = self.network.turn(image, face)
-        mirror = cv2.flip(cut_out(image, face.centre, 1.6 * face.size, 128, face.lean), 1)
-        if not (again := self.detector.central(mirror)):
-            return first
-        second = self.network.turn(mirror, again).mirrored().leaned(face.lean)
-        return Turn.along(first.vector() + second.vector())
+        return replace(without_mesh, excuse=str(error))

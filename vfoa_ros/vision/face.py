@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import cv2
@@ -27,20 +27,14 @@ class Face:
     centre: Floats  # (2,)
     extent: Floats  # (2,) width and height
     score: float  # how sure the finder is that this is a face, 0 to 1
-    points: Floats  # (5, 2) eyes, nose tip, mouth corners, each pair from the image's left
+    lean: float = 0.0  # radians clockwise
+    points: Floats = field(default_factory=lambda: np.zeros((5, 2)))
+    """From the detector: eyes, nose tip and mouth corners, each pair from the image's left."""
 
     @property
     def size(self) -> float:
         """Measure the face by its height, which turning the head changes less than its width."""
         return float(self.extent[1])
-
-    @property
-    def lean(self) -> float:
-        """Return how far the face leans clockwise, in radians."""
-        # The line of the eyes vanishes in profile, where the line down to the mouth takes over.
-        across = self.points[1] - self.points[0] + self.points[4] - self.points[3]
-        down = self.points[3] + self.points[4] - self.points[0] - self.points[1]
-        return math.atan2(across[1] - down[0], across[0] + down[1])
 
     def distance_to(self, other: Face) -> float:
         """Return how far apart two faces are, in face heights."""
@@ -77,7 +71,8 @@ def resized(image: Image, width: float, height: float) -> Image:
     size = max(round(width), 1), max(round(height), 1)
     if size == image.shape[1::-1]:
         return image
-    return cv2.resize(image, size, interpolation=cv2.INTER_AREA)
+    slightly = 1.5 * size[0] > image.shape[1]  # Then interpolating is as good, and far quicker.
+    return cv2.resize(image, size, interpolation=cv2.INTER_LINEAR if slightly else cv2.INTER_AREA)
 
 
 def grey(image: Image) -> Image:

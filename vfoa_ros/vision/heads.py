@@ -1,6 +1,7 @@
 """Head poses from a photo, or from a stream of images."""
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import cv2
@@ -80,31 +81,34 @@ class HeadTracker:
         if math.hypot(*shift) > image.shape[1] / 20:  # New faces may have swung into view.
             return None
         present = [track for track in recent if track.unseen <= seconds]
-        faces = self._near(image, present)
+        faces = _search(self._estimator.follow, image, present)
         if len(faces) < len(present):
             return None
         missing = [track for track in recent if track.unseen > seconds]
-        return distinct(faces + self._near(image, missing))
+        return distinct(faces + _search(self._estimator.finder.find_near, image, missing))
 
     def _sweep(self, image: Image, seconds: float) -> list[Face]:
         """Search everywhere. A known face needs less evidence than a new one."""
-        faces = self._estimator.finder.find(image)
+        finder = self._estimator.finder
+        faces = finder.find(image, hurry=seconds < SWEEP_EVERY)
         present = [track for track in self._tracks.all if track.unseen <= seconds]
         missed = [t for t in present if all(t.expected().distance_to(f) > 0.5 for f in faces)]
-        return distinct(faces + self._near(image, missed))
-
-    def _near(self, image: Image, tracks: list[Track]) -> list[Face]:
-        found = (self._estimator.finder.find_near(image, track.expected()) for track in tracks)
-        return distinct(filter(None, found))
+        return distinct(faces + _search(finder.find_near, image, missed))
 
     def _head(self, track: Track, image: Image, camera: Camera, seconds: float) -> Head:
-        face = track.face
+        face, turn = self._estimator.measure(image, track.face, track.before)
+        track.face = face
         ray, distance = camera.sight(face)
         kept = math.exp(-seconds / DISTANCE_TIME) if track.distance else 0.0
         track.distance = kept * track.distance + (1 - kept) * distance
-        turn = self._estimator.turn(image, face)
         axes = head_axes(ray, turn, face.lean)
         return Head(track.person_id, ray * track.distance, axes, confidence(face), face, turn)
+
+
+def _search(
+    near: Callable[[Image, Face], Face | None], image: Image, tracks: list[Track]
+) -> list[Face]:
+    return distinct(filter(None, (near(image, track.expected()) for track in tracks)))
 
 
 def confidence(face: Face) -> float:

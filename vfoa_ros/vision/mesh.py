@@ -1,18 +1,31 @@
 """A head's turn from the 468 points in 3D of Google's face mesh (Kartynnik et al., 2019)."""
 
+import math
+from dataclasses import dataclass
+
 import cv2
 import numpy as np
 
+from vfoa_ros.model.arrays import Floats
 from vfoa_ros.vision.downloads import FACE_MESH, ModelUnavailableError, model_path
 from vfoa_ros.vision.face import Face, Image, cut_out
 from vfoa_ros.vision.turn import Turn
 
-PIXELS, SPAN = 192, 1.25  # the network's input, in pixels and in face heights
+PIXELS, SPAN = 192, 1.3  # the network's input, in pixels and in face heights
+BOX = np.array([0.84, 1.12])  # the detector's box, in lengths from forehead to chin
+MOST_LOOKS = 4
 
-# Mirror pairs of points on the eyes, brows, mouth, cheeks and outline.
-_LEFT = [33, 133, 70, 61, 50, 116, 162, 127, 234, 93, 132, 58]
-_RIGHT = [263, 362, 300, 291, 280, 345, 389, 356, 454, 323, 361, 288]
-_FOREHEAD, _CHIN = 10, 152
+# The face's own axes as sums of points. Across: mirror pairs on the eyes, brows, mouth, cheeks
+# and outline. Down: from forehead to chin.
+_AXES = np.zeros((2, 468))
+_AXES[0, [33, 133, 70, 61, 50, 116, 162, 127, 234, 93, 132, 58]] = -1
+_AXES[0, [263, 362, 300, 291, 280, 345, 389, 356, 454, 323, 361, 288]] = 1
+_AXES[1, [10, 152]] = -1, 1
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class MeshFace(Face):
+    turn: Turn
 
 
 class FaceMesh:
@@ -28,14 +41,46 @@ class FaceMesh:
         except cv2.error:
             raise too_old from None
 
-    def turn(self, image: Image, face: Face) -> Turn | None:
-        """Give the normal of the face's own axes, or None if the mesh sees no face."""
-        lean = face.lean
-        upright = cut_out(image, face.centre, face.size * SPAN, PIXELS, lean)
+    def fit(self, image: Image, face: Face) -> MeshFace | None:
+        """Look again until the mesh lies upright in the middle of its input, where it is best.
+
+        The detector misjudges a leaning head by up to 40 degrees, which costs the turn 10.
+        """
+        fitted = self.look(image, face)
+        for _ in range(MOST_LOOKS - 1):
+            if not fitted or _is_settled(face, fitted):
+                break
+            face, fitted = fitted, self.look(image, fitted)
+            if not fitted:
+                return face
+        return fitted
+
+    def look(self, image: Image, face: Face) -> MeshFace | None:
+        """Run the network once. Give None if it sees no face."""
+        span = face.size * SPAN
+        upright = cut_out(image, face.centre, span, PIXELS, face.lean)
         self._network.setInput(cv2.dnn.blobFromImage(upright, 1 / 255, swapRB=True))
         presence, flat = self._network.forward(['conv2d_31', 'conv2d_21'])
         if presence.item() < 0:
             return None
-        points = flat.reshape(-1, 3)
-        across = (points[_RIGHT] - points[_LEFT]).sum(axis=0)
-        return Turn.along(np.cross(across, points[_FOREHEAD] - points[_CHIN])).leaned(lean)
+        cos, sin = math.cos(face.lean), math.sin(face.lean)
+        to_image = np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]]) * (span / PIXELS)
+        points = to_image @ (flat.reshape(-1, 3).T - PIXELS / 2)
+        return _measured(points, face)
+
+
+def _measured(points: Floats, face: Face) -> MeshFace:
+    """Describe points (3, 468) that are given from the centre of ``face``."""
+    (ax, ay, az), (dx, dy, dz) = (_AXES @ points.T).tolist()
+    width, height = math.hypot(ax, ay, az), math.hypot(dx, dy, dz)
+    lean = math.atan2(ay / width - dx / height, ax / width + dy / height)
+    normal = np.array([dy * az - dz * ay, dz * ax - dx * az, dx * ay - dy * ax])
+    centre = face.centre + (points[:2].min(axis=1) + points[:2].max(axis=1)) / 2
+    return MeshFace(centre, height * BOX, face.score, lean, turn=Turn.along(normal))
+
+
+def _is_settled(aimed: Face, found: MeshFace) -> bool:
+    if abs(found.turn.pan) > 45:  # Towards profile the mesh is a worse guide than the detector.
+        return True
+    near = aimed.distance_to(found) < 0.12 and 0.8 < found.size / aimed.size < 1.25
+    return near and abs(found.lean - aimed.lean) < math.radians(8)

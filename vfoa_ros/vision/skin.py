@@ -23,7 +23,7 @@ class SkinFinder:
         self._mean = weights['skin_mean']
         self._precision = np.linalg.pinv(weights['skin_covariance'])
 
-    def find(self, image: Image) -> list[Face]:
+    def find(self, image: Image, hurry: bool = False) -> list[Face]:
         """Give at most one face. Colour tells neither its points nor how sure it is."""
         height, width = image.shape[:2]
         scale = max(height / WIDEST, width / WIDEST, 1)
@@ -33,7 +33,7 @@ class SkinFinder:
             return []
         corner, extent = regions[regions[:, 4].argmax(), :4].reshape(2, 2) * scale
         # The region takes in ears and neck, so it is about the size of a face with its margin.
-        return [Face(corner + extent / 2, extent / MARGIN, 1.0, np.zeros((5, 2)))]
+        return [Face(corner + extent / 2, extent / MARGIN, 1.0)]
 
     def find_near(self, image: Image, expected: Face) -> Face | None:
         return next(iter(self.find(image)), None)

@@ -26,6 +26,7 @@ class Track:
     person_id: str
     face: Face
     distance: float = 0.0  # metres, smoothed; zero until it is known
+    before: Face | None = None  # the face before this one
     unseen: float = 0.0  # seconds since `face`
     velocity: Floats = field(default_factory=lambda: np.zeros(2))
     carried: Floats = field(default_factory=lambda: np.zeros(2))  # by the camera, since `face`
@@ -40,7 +41,8 @@ class Track:
     def see(self, face: Face, camera: int) -> None:
         moved = face.centre - self.face.centre - camera * self.carried
         self.velocity = (moved + VELOCITY_TIME * self.velocity) / (self.unseen + VELOCITY_TIME)
-        self.face, self.unseen, self.carried = face, 0.0, np.zeros(2)
+        self.before, self.face = self.face, face
+        self.unseen, self.carried = 0.0, np.zeros(2)
 
 
 class Tracks:

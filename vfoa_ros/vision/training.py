@@ -15,7 +15,7 @@ from vfoa_ros.vision.detector import FaceDetector
 from vfoa_ros.vision.estimators import Finder
 from vfoa_ros.vision.face import Face, Image
 from vfoa_ros.vision.images import read_photo
-from vfoa_ros.vision.mesh import FaceMesh
+from vfoa_ros.vision.mesh import FaceMesh, MeshFace
 from vfoa_ros.vision.network import Network, Weights
 from vfoa_ros.vision.skin import SkinFinder, fit_skin
 from vfoa_ros.vision.turn import Turn
@@ -85,7 +85,7 @@ def fit_retina(samples: list[Sample], inputs: str = 'both', seed: int = 0) -> We
 def gradient_samples(photos: Iterable[Photo], seed: int = 0) -> Iterator[Sample]:
     random, detector, mesh = np.random.default_rng(seed), FaceDetector(), FaceMesh()
     for photo, image, face in _faces(photos, detector):
-        truth = _real_turn(photo.turn, mesh.turn(image, face))
+        truth = _real_turn(photo.turn, mesh.fit(image, face))
         for number in range(VARIATIONS):
             view, turn = variations.elsewhere(image, face, truth, random)
             if number % 2:
@@ -101,12 +101,12 @@ def fit_gradients(samples: list[Sample], seed: int = 0) -> Weights:
     return _fit(seen, wanted, seed, hidden=96, rate=0.002, alpha=2.5).weights('turn')
 
 
-def _real_turn(label: Turn, by_mesh: Turn | None) -> Turn:
+def _real_turn(label: Turn, fitted: MeshFace | None) -> Turn:
     """People told to face a mark turn their eyes too, so trust the mesh wherever it is good."""
-    if by_mesh is None:
+    if fitted is None:
         return Turn(label.pan, label.tilt / 2)  # Elsewhere the mesh sees about half of it.
     share = min(max((abs(label.pan) - 30) / 20, 0), 1)
-    return Turn((1 - share) * by_mesh.pan + share * label.pan, by_mesh.tilt)
+    return Turn((1 - share) * fitted.turn.pan + share * label.pan, fitted.turn.tilt)
 
 
 def _faces(photos: Iterable[Photo], finder: Finder) -> Iterator[tuple[Photo, Image, Face]]:
