@@ -104,4 +104,4 @@ def claims_of_2012(trials):
 if __name__ == '__main__':
     claims_of_1998()
     print()
-    claims_of_2012(trials=int(sys.argv[1]) if len(sys.argv) > 1 else 150)
+    claims_of_2012(trials=int(sys.argv[1]) if len(sys.argv) > 1 else 250)

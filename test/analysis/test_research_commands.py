@@ -141,5 +141,5 @@ def test_a_mistake_gets_one_line_and_no_file(visit, tmp_path, command, change, c
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     result = vfoa(*command.replace('VISIT', ' '.join(visit)).split())
     assert result.exit_code != 0
-    assert cause in result.stderr and len(result.stderr.splitlines()) == 1
+    assert cause in result.output and len(result.output.splitlines()) == 1
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before

@@ -16,8 +16,11 @@ from vfoa_ros.model.batch import Batch
 from vfoa_ros.model.recording import Recording
 from vfoa_ros.model.settings import Settings
 
-CALIBRATION_WEIGHT = 10.0
-"""Points of FRR that a calibration error of 1 costs. Without it probabilities would drift."""
+CALIBRATION_WEIGHT = 20.0
+"""Points of FRR for each unit of calibration error lost. FRR alone lets probabilities drift."""
+
+WELL_CALIBRATED = 0.05
+"""A calibration error that costs nothing, however small it was at the start."""
 
 
 class Fold(NamedTuple):
@@ -38,6 +41,10 @@ class _Accuracy:
     def _batch(self) -> Batch:
         return Batch(self.recordings, self.start)
 
+    @cached_property
+    def _tolerated(self) -> float:
+        return max(self.score(self.start).calibration_error, WELL_CALIBRATED)
+
     def score(self, settings: Settings) -> Score:
         pairs = zip(self.recordings, self._batch.decode(settings), strict=True)
         return pooled(
@@ -46,7 +53,7 @@ class _Accuracy:
 
     def __call__(self, settings: Settings) -> float:
         result = self.score(settings)
-        return result.frr - CALIBRATION_WEIGHT * result.calibration_error
+        return result.frr - CALIBRATION_WEIGHT * max(result.calibration_error - self._tolerated, 0)
 
 
 @dataclass(frozen=True)
