@@ -73,29 +73,18 @@ def test_a_publisher_dies_and_returns(graph, talk):
     assert_recovers(talk)
 
 
-def test_a_burst_leaves_no_backlog(graph):
-    node = graph.start('vfoa_node', scene=ROOM)
-    talk = Talk(graph)
-    message = heads(0, head('anna', 'poster'), head('ben', 'robot'))
-
-    def burst(count):
-        for _ in range(count):
-            talk.stamp += SECOND // 1000
-            message.header = heads(talk.stamp).header
-            talk.poses.publish(message)
-
-    burst(1000)
+def test_a_burst_leaves_no_backlog(graph, talk):
+    crowd = [head(f'p{n}', 'poster', at=(2 + n // 8, n % 8, 1.6)) for n in range(MAX_PEOPLE)]
+    message = heads(0, *crowd)
+    for _ in range(1500):  # far more than it can decode in the time
+        talk.stamp += SECOND // 1000
+        message.header = heads(talk.stamp).header
+        talk.poses.publish(message)
+    talk.stamp += 60 * SECOND  # The crowd is long gone.
     talk.show_until(bool, ANNA, BEN)
     assert_recovers(talk)
-
     if KNOWS_AGE:
-        node.send_signal(signal.SIGSTOP)  # as if it were far too slow
-        burst(50)
-        sent = graph.node.get_clock().now()
-        graph.wait(lambda: (graph.node.get_clock().now() - sent).nanoseconds > SECOND)
-        node.send_signal(signal.SIGCONT)
         graph.wait_for_log('dropped poses that came faster than they could be decoded')
-        assert_recovers(talk)
 
 
 def test_a_subscriber_that_never_reads_holds_nothing_up(graph, talk):

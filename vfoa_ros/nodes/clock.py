@@ -1,33 +1,33 @@
-"""The node's clock, kept running."""
+"""The node's clock, and how long it has stood still."""
 
 import time
 
 from rclpy.node import Node
 
+from vfoa_ros.model.frame import SECOND
+
 
 class RunningClock:
-    """ROS time in nanoseconds, which goes on by the wall's when /clock stands still.
-
-    Otherwise a bag that ends would leave its last poses held, and its last looks open, for ever.
-    """
+    """ROS time in nanoseconds."""
 
     def __init__(self, node: Node) -> None:
         self._clock = node.get_clock()
-        self._last = self._stood_still = 0
-        self._last_moved = time.monotonic_ns()
+        self._last, self._last_moved = 0, time.monotonic()
 
     def now(self) -> int:
         if not self._clock.ros_time_is_active:
             return time.time_ns()  # The same, at a tenth of the cost.
-        ros_time: int = self._clock.now().nanoseconds
-        return ros_time + self._stood_still if ros_time == self._last else ros_time
+        return int(self._clock.now().nanoseconds)
 
-    def tick(self) -> None:
-        """See whether ROS time has moved. Call it several times a second."""
-        ros_time, wall_time = self._clock.now().nanoseconds, time.monotonic_ns()
-        if ros_time != self._last:
-            self._last, self._last_moved = ros_time, wall_time
-        self._stood_still = wall_time - self._last_moved
+    def running_on(self, last_input: float) -> int:
+        """The time, plus the wall's since both /clock and the input stopped. Call it often.
+
+        Otherwise a bag that ends would leave its last poses held and its last looks open.
+        """
+        now, wall_time = self.now(), time.monotonic()
+        if now != self._last:
+            self._last, self._last_moved = now, wall_time
+        return now + round((wall_time - max(self._last_moved, last_input)) * SECOND)
 
     @property
     def never_started(self) -> bool:

@@ -19,7 +19,7 @@ from vfoa_ros.errors import VfoaError
 from vfoa_ros.model.frame import SECOND
 from vfoa_ros.nodes.subscriptions import LATCHED
 
-CLOCK_PERIOD = 0.02  # Seconds between two messages on /clock.
+CLOCK_PERIOD = 0.02  # The most seconds, played or real, between two messages on /clock.
 
 
 def installed_type(name: str) -> Any:
@@ -36,6 +36,7 @@ class Player:
 
     def __init__(self, node: Node, topics: Mapping[str, str]) -> None:
         self._clock = node.create_publisher(Clock, '/clock', 1)
+        self._told = 0
         self._publishers = {
             topic: node.create_publisher(installed_type(kind), _name(topic), _qos(topic))
             for topic, kind in topics.items()
@@ -54,19 +55,14 @@ class Player:
     def play(self, messages: Iterable[tuple[str, int, bytes]], rate: float, lead: float) -> None:
         """Publish topic, time and CDR bytes. The clock stands at the start for ``lead`` seconds."""
         first, start = None, time.monotonic() + lead
-        clock_due = 0.0
         for topic, moment, data in messages:
             first = moment if first is None else first
             due = start + (moment - first) / SECOND / rate
-            while True:
-                now = time.monotonic()
-                if now >= clock_due:
-                    played = max(min(now, due) - start, 0.0) * rate
-                    self._tell_time(first + round(played * SECOND))
-                    clock_due = now + CLOCK_PERIOD
-                if now >= due:
-                    break
-                time.sleep(min(due, clock_due) - now)
+            while (now := time.monotonic()) < due:
+                self._tell_time(first + round(max(now - start, 0.0) * rate * SECOND))
+                time.sleep(min(due - now, CLOCK_PERIOD))
+            if abs(moment - self._told) > CLOCK_PERIOD * SECOND:
+                self._tell_time(moment)
             self._publishers[topic].publish(data)
 
     def flush(self) -> None:
@@ -76,6 +72,7 @@ class Player:
         time.sleep(0.5)
 
     def _tell_time(self, nanoseconds: int) -> None:
+        self._told = nanoseconds
         self._clock.publish(Clock(clock=Time(nanoseconds=max(nanoseconds, 0)).to_msg()))
 
 

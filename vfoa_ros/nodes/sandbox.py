@@ -11,6 +11,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from ament_index_python import get_resources
+
 from vfoa_ros.errors import VfoaError
 
 # People choose low domain ids, and the ports of those above 101 may be in use.
@@ -26,8 +28,9 @@ def private_graph() -> Iterator[None]:
         os.environ['ROS_AUTOMATIC_DISCOVERY_RANGE'] = 'LOCALHOST'
         if os.environ.get('ROS_DISTRO') == 'humble':
             os.environ['ROS_LOCALHOST_ONLY'] = '1'
-        for name in ('FASTDDS_DEFAULT_PROFILES_FILE', 'FASTRTPS_DEFAULT_PROFILES_FILE'):
-            os.environ[name] = str(Path(__file__).with_suffix('.xml'))
+        # From Kilted on, Fast DDS has a new name for this variable, and warns of the old one.
+        product = 'FASTRTPS' if 'fastrtps_cmake_module' in get_resources('packages') else 'FASTDDS'
+        os.environ[f'{product}_DEFAULT_PROFILES_FILE'] = str(Path(__file__).with_suffix('.xml'))
         for way_out in ('ROS_STATIC_PEERS', 'ROS_DISCOVERY_SERVER'):
             os.environ.pop(way_out, None)
         try:

@@ -91,8 +91,7 @@ class VfoaNode(Node):
             self._events.publish(answers.focus_event(event, self._intake.decoding_frame or ''))
 
     def _tick(self) -> None:
-        self._time.tick()
-        now = self._time.now()
+        now = self._time.running_on(self._inputs.last_heard)
         self._decode(self._intake.tick(now))
         quiet = (now - self._answered_at) / SECOND
         if self._latest and quiet > self._config.settings.person_lost_after:
