@@ -29,7 +29,6 @@ from vfoa_ros.vision.face import Face, resized
 from vfoa_ros.vision.footage import video
 from vfoa_ros.vision.heads import HeadTracker
 from vfoa_ros.vision.images import read_photo
-from vfoa_ros.vision.mesh import FaceMesh
 from vfoa_ros.vision.retina import INPUTS, RetinaNetworks
 from vfoa_ros.vision.skin import SkinFinder
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -50,11 +52,14 @@ def command(
     Writes a recording for `vfoa decode`. The camera is at the origin and looks along +x, so a face
     turned to it has a pan near 180.
     """
+    # OpenCV and FFmpeg would add their own complaints to the one line about a bad file.
+    os.environ.setdefault('OPENCV_LOG_LEVEL', 'OFF')
+    os.environ.setdefault('OPENCV_FFMPEG_LOGLEVEL', '-8')
     from vfoa_ros.sources.csv_writing import write_recording
     from vfoa_ros.vision.estimators import load_estimator
     from vfoa_ros.vision.recorder import record
 
-    if fov != fov:
+    if fov and math.isnan(fov):
         raise click.BadParameter('it is not a number.', param_hint='--fov')
     check_outputs([output], [input_path, weights])
     with new_output(output) as draft:
@@ -63,6 +68,9 @@ def command(
         recording, files = record(progress(shots, 'Finding heads', length), loaded, fov)
         write_recording(draft, recording, {'file': files})
     with_face, images = len(set(recording.frame.tolist())), len(recording.stamps)
+    if length and images < 0.9 * length:  # Some formats only estimate their length.
+        cut = f'only {images} of the {length} frames can be read: is it cut off?'
+        click.echo(f'Warning: {input_path}: {cut}', err=True)
     click.echo(f'Faces in {with_face} of {images} images. Estimator: {loaded}', err=True)
 
 

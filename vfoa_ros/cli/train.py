@@ -60,7 +60,7 @@ def labelled_photos(folder: Path) -> list[Photo]:
     rows = np.flatnonzero((files != '') | ~np.isnan(angles).all(axis=1))
     check_degrees(table, angles[rows])
     photos = []
-    for row in rows:
+    for row in rows.tolist():
         if not (abs(angles[row]) <= 90).all():
             raise table.error(row, 'pan and tilt must both be between -90 and 90 degrees')
         paths = [place / files[row] for place in (folder, folder / 'images')]

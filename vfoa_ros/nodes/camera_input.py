@@ -41,7 +41,7 @@ class CameraInput:
 
     @property
     def topics(self) -> dict[str, type]:
-        return {topic: kind for topic, kind in self._subscriptions}
+        return dict(self._subscriptions.keys())
 
     def pixels(self, message: Any) -> Image:
         """Decode an image message, or raise ``VfoaError``."""

@@ -33,7 +33,7 @@ class Camera(NamedTuple):
     def from_info(cls, width: int, height: int, info: Any) -> 'Camera | None':
         """Read a ``sensor_msgs/CameraInfo`` for images of this size; None if it is uncalibrated."""
         matrix, distortion = np.array(info.k, float).reshape(3, 3), np.array(info.d, float)
-        if not (np.isfinite([*matrix.flat, *distortion]).all() and min(matrix.diagonal()[:2]) >= 1):
+        if not (np.isfinite([*matrix.flat, *distortion]).all() and min(matrix.diagonal()[:2]) > 1):
             return None
         # It describes the whole sensor, of which the image may be a part, and scaled.
         roi = info.roi

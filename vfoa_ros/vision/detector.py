@@ -67,8 +67,9 @@ class FaceDetector:
         return next((face for face in faces if abs(face.centre / side - 0.5).max() < 0.2), None)
 
     def _candidates(self, image: Image, least: float, scale: float) -> Floats:
-        height, width = image.shape[:2]
-        padded = cv2.copyMakeBorder(image, 0, -height % 32, 0, -width % 32, cv2.BORDER_CONSTANT)
+        # Sides are multiples of the largest stride. With a side of one, OpenCV returns garbage.
+        below, beside = (max(-side % 32, 64 - side) for side in image.shape[:2])
+        padded = cv2.copyMakeBorder(image, 0, below, 0, beside, cv2.BORDER_CONSTANT)
         network, cells, strides = self._network_for(*padded.shape[:2])
         network.setInput(cv2.dnn.blobFromImage(padded))
         outputs = network.forward(_OUTPUTS)

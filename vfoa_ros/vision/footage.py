@@ -1,6 +1,5 @@
 """The images of a video, or of a folder of photos."""
 
-import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -46,7 +45,6 @@ def photos(path: Path) -> Footage:
 
 
 def video(path: Path) -> Footage:
-    os.environ.setdefault('OPENCV_FFMPEG_LOGLEVEL', '-8')  # It would print its own complaints.
     capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
     # FFmpeg would show a text file as a film of its letters.
     if not capture.isOpened() or capture.get(cv2.CAP_PROP_FOURCC) == _TEXT:

@@ -17,8 +17,8 @@ from vfoa_ros.vision.motion import CameraMotion
 from vfoa_ros.vision.tracks import Track, Tracks
 from vfoa_ros.vision.turn import Turn
 
-SWEEP_EVERY = 0.45
-"""Seconds between searches of the whole image. In between, only known faces are followed."""
+SWEEP_EVERY = 0.5
+"""The most seconds between searches of the whole image. In between, known faces are followed."""
 
 MOST_FOLLOWED = 8  # With more, searching the whole image costs no more.
 USUAL_STEP = 0.1  # seconds, for stamps that do not advance
@@ -59,24 +59,26 @@ class HeadTracker:
 
     def step(self, stamp: int, image: Image, camera: Camera) -> list[Head]:
         """Give the heads in an image taken at ``stamp`` nanoseconds, the nearest first."""
-        seconds = (stamp - self._stamp) / SECOND if stamp > self._stamp else USUAL_STEP
+        seconds = (stamp - self._stamp) / SECOND
+        if seconds < 0.001:
+            seconds = USUAL_STEP
         if image.shape != self._shape:  # Nobody's place in pixels holds any longer.
             seconds = math.inf
         self._stamp, self._shape = stamp, image.shape
         self._since_sweep += seconds
         shift = self._motion.shift(image)
-        self._tracks.advance(seconds, shift)
+        self._tracks.advance(seconds)
         faces = self._follow(image, seconds, shift)
         if faces is None:
             faces, self._since_sweep = self._sweep(image, seconds), 0.0
         faces.sort(key=lambda face: -face.size)
-        tracks = self._tracks.assign(faces[:MAX_PEOPLE])
+        tracks = self._tracks.assign(faces[:MAX_PEOPLE], shift)
         return [self._head(track, image, camera, seconds) for track in tracks]
 
     def _follow(self, image: Image, seconds: float, shift: Floats) -> list[Face] | None:
         """Find the known faces where they are expected, or give None if a sweep is needed."""
         recent = [track for track in self._tracks.all if track.unseen <= seconds + SWEEP_EVERY]
-        if self._since_sweep >= SWEEP_EVERY or len(recent) > MOST_FOLLOWED:
+        if round(self._since_sweep + seconds, 2) > SWEEP_EVERY or len(recent) > MOST_FOLLOWED:
             return None
         if math.hypot(*shift) > image.shape[1] / 20:  # New faces may have swung into view.
             return None
@@ -113,5 +115,5 @@ def _search(
 
 def confidence(face: Face) -> float:
     """Trust a pose less as the finder doubts the face, and once that is under 32 pixels high."""
-    clear = min(max((face.score - 0.4) / 0.5, 0.1), 1.0)
+    clear = min(max((face.score - 0.4) / 0.56, 0.1), 1.0)
     return clear * min(face.size / 32, 1.0)

@@ -53,7 +53,7 @@ def read_weights(estimator: str, path: Path | None = None) -> Weights:
 
 def _arrays(path: Path) -> Weights:
     try:
-        with np.lib.npyio.NpzFile(path, allow_pickle=False) as archive:
+        with path.open('rb') as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
             return {name: np.asarray(array) for name, array in archive.items()}
     except (BadZipFile, ValueError):
         raise VfoaError(f'{path}: not a weights file from `vfoa train`') from None

@@ -13,6 +13,7 @@ from vfoa_ros.vision.retina import MARGIN
 WIDEST = 192  # pixels; colour needs no detail, and averaging takes its noise out
 SKIN_DISTANCE = 2.0  # standard deviations from the mean skin colour
 DARKEST = 120  # the sum of blue, green and red below which a pixel has no colour to speak of
+SCORE = 0.8  # Colour does not tell how likely a face is, only that it is no sure sign.
 SMALLEST = 40  # pixels of skin
 
 
@@ -24,7 +25,7 @@ class SkinFinder:
         self._precision = np.linalg.pinv(weights['skin_covariance'])
 
     def find(self, image: Image, hurry: bool = False) -> list[Face]:
-        """Give at most one face. Colour tells neither its points nor how sure it is."""
+        """Give at most one face."""
         height, width = image.shape[:2]
         scale = max(height / WIDEST, width / WIDEST, 1)
         skin = self._skin(resized(image, width / scale, height / scale))
@@ -33,7 +34,7 @@ class SkinFinder:
             return []
         corner, extent = regions[regions[:, 4].argmax(), :4].reshape(2, 2) * scale
         # The region takes in ears and neck, so it is about the size of a face with its margin.
-        return [Face(corner + extent / 2, extent / MARGIN, 1.0)]
+        return [Face(corner + extent / 2, extent / MARGIN, SCORE)]
 
     def find_near(self, image: Image, expected: Face) -> Face | None:
         return next(iter(self.find(image)), None)

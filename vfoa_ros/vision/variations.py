@@ -57,7 +57,7 @@ def _blotches(random: np.random.Generator, most: int, channels: int) -> Image:
     count = random.integers(2, most)
     style = cv2.INTER_NEAREST if channels > 1 and random.random() < 0.5 else cv2.INTER_CUBIC
     coarse = random.random((count, count, channels), np.float32)
-    return np.atleast_3d(cv2.resize(coarse, (PIXELS, PIXELS), interpolation=style))
+    return cv2.resize(coarse, (PIXELS, PIXELS), interpolation=style).reshape(PIXELS, PIXELS, -1)
 
 
 def _coarsened(patch: Image, random: np.random.Generator) -> Image:

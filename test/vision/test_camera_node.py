@@ -1,0 +1,250 @@
+"""head_pose_node in its own process, fed real faces as a camera's driver would."""
+
+import math
+import shutil
+import signal
+import time
+from array import array
+from itertools import cycle
+
+import cv2
+import numpy as np
+import pytest
+from diagnostic_msgs.msg import DiagnosticArray
+from faces import room
+from geometry_msgs.msg import TransformStamped
+from ros_graph import LATCHED
+from sensor_msgs.msg import CameraInfo, CompressedImage, Image
+from tf2_msgs.msg import TFMessage
+
+from vfoa_ros.model.frame import SECOND
+from vfoa_ros.model.geometry import quaternion
+from vfoa_ros.msg import FocusArray, HeadPoseArray
+from vfoa_ros.nodes.answers import header, image_message
+from vfoa_ros.sources.stamps import stamp_of
+from vfoa_ros.sources.transform import OPTICAL
+
+needs_launch = pytest.mark.skipif(not shutil.which('ros2'), reason='needs the ros2 command')
+
+NAO_CHAIN = [
+    ('odom', 'base_link', (0, 0, 0.33), quaternion(0, 0)),
+    ('base_link', 'torso', (0, 0, 0), quaternion(0, 0)),
+    ('torso', 'Neck', (0, 0, 0.1265), quaternion(30, 0)),
+    ('Neck', 'Head', (0, 0, 0), quaternion(0, 10)),
+    ('Head', 'CameraTop_frame', (0.0587, 0, 0.0636), quaternion(0, -1.2)),
+    ('CameraTop_frame', 'CameraTop_optical_frame', (0, 0, 0), OPTICAL[3:]),
+]
+
+# Nao looks 30 degrees to its left, and sees a poster on either side of itself.
+SCENE = """
+frame: odom
+targets:
+  robot: {kind: robot, frame: Head, size: [0.25, 0.4]}
+  naos_left: {position: [-0.75, 1.3, 0.7], size: [0.6, 0.6]}
+  naos_right: {position: [0.75, -1.3, 0.7], size: [0.6, 0.6]}
+"""
+
+
+def transforms(chain, stamp=0):
+    message = TFMessage()
+    for parent, child, at, turn in chain:
+        link = TransformStamped(header=header(stamp, parent), child_frame_id=child)
+        shift, rotation = link.transform.translation, link.transform.rotation
+        shift.x, shift.y, shift.z = map(float, at)
+        rotation.x, rotation.y, rotation.z, rotation.w = turn
+        message.transforms.append(link)
+    return message
+
+
+class Driver:
+    """Publishes rgb8 images, their calibration and TF, with stamps at 10 Hz."""
+
+    def __init__(self, graph, prefix='/camera/front', frame='CameraTop_optical_frame'):
+        self._graph, self._frame, self._stamp = graph, frame, time.time_ns()
+        self._answers = graph.listen(FocusArray, '/focus')
+        self._images = graph.publisher(Image, f'{prefix}/image_raw', 1)
+        self._infos = graph.publisher(CameraInfo, f'{prefix}/camera_info', 1)
+        self._tf = graph.publisher(TFMessage, '/tf')
+        self._chain = NAO_CHAIN if frame == NAO_CHAIN[-1][1] else []
+
+    def show(self, picture, frames):
+        """Give what the one person looks at in each frame."""
+        return [self._answer(picture) for _ in range(frames)]
+
+    def _answer(self, picture):
+        self._stamp += SECOND // 10
+        self._graph.wait(
+            lambda: self._answers and stamp_of(self._answers[-1].header) == self._stamp,
+            'an answer',
+            meanwhile=lambda: self._send(picture),
+        )
+        (focus,) = self._answers[-1].people
+        return focus.target_id
+
+    def _send(self, picture):
+        stamped = header(self._stamp, self._frame)
+        self._tf.publish(transforms(self._chain, self._stamp))
+        k = [274.1, 0.0, 160.0, 0.0, 275.7, 120.0, 0.0, 0.0, 1.0]
+        self._infos.publish(CameraInfo(header=stamped, width=320, height=240, k=k))
+        image = image_message(stamped, picture[..., ::-1])
+        image.encoding = 'rgb8'
+        self._images.publish(image)
+
+
+def assert_nao_knows_where_a_visitor_looks(graph, portraits):
+    driver = Driver(graph)
+    for pan, target in ((0, 'robot'), (45, 'naos_left'), (0, 'robot'), (-45, 'naos_right')):
+        picture = room((portraits.head(29, pan=pan), 160, 120))
+        assert driver.show(picture, 20)[-10:] == [target] * 10
+
+
+@pytest.fixture
+def scene(tmp_path):
+    (tmp_path / 'scene.yaml').write_text(SCENE)
+    return tmp_path / 'scene.yaml'
+
+
+def test_from_naos_pixels_to_focus(graph, portraits, scene):
+    graph.start('vfoa_node', scene=scene)
+    topics = 'image:=/camera/front/image_raw', 'camera_info:=/camera/front/camera_info'
+    graph.start('head_pose_node', '-r', topics[0], '-r', topics[1])
+    assert_nao_knows_where_a_visitor_looks(graph, portraits)
+
+
+def launch(graph, monkeypatch, tmp_path, *arguments):
+    monkeypatch.setenv('ROS_LOG_DIR', str(tmp_path))
+    graph.run('ros2', 'launch', '--noninteractive', 'vfoa_ros', *arguments)
+
+
+@needs_launch
+def test_naos_launch_file(graph, portraits, scene, monkeypatch, tmp_path):
+    launch(graph, monkeypatch, tmp_path, 'nao.launch.py', f'scene:={scene}')
+    assert_nao_knows_where_a_visitor_looks(graph, portraits)
+
+
+@needs_launch
+@pytest.mark.parametrize(
+    ('arguments', 'camera'),
+    [
+        (['nao.launch.py'], {}),
+        (['camera.launch.py'], {'prefix': '', 'frame': 'camera'}),
+        (['camera.launch.py', 'image:=/usb/image_raw', 'fov:=70'], {'prefix': '/usb', 'frame': ''}),
+    ],
+)
+def test_launching_with_no_scene(graph, portraits, monkeypatch, tmp_path, arguments, camera):
+    launch(graph, monkeypatch, tmp_path, *arguments)
+    driver = Driver(graph, **camera)
+    assert driver.show(room((portraits.head(), 160, 120)), 20)[-1] == 'robot'
+    assert driver.show(room((portraits.head(pan=75), 160, 120)), 15)[-1] == 'unfocused'
+
+
+class Node:
+    """A running head_pose_node, and a way to ask it about one image."""
+
+    def __init__(self, graph, kind=Image, topic='/image', **parameters):
+        self._graph = graph
+        self.process = graph.start('head_pose_node', **parameters)
+        self.answers = graph.listen(HeadPoseArray, '/head_poses')
+        self.images = graph.publisher(kind, topic, 1)
+        self._stamp = 0
+
+    def ask(self, image, frame='optical'):
+        self._stamp += 10 * SECOND
+        image.header = header(self._stamp, frame)
+        self._graph.wait(
+            lambda: self.answers and self.answers[-1].header == image.header,
+            'an answer',
+            meanwhile=lambda: self.images.publish(image),
+        )
+        return self.answers[-1].heads
+
+
+def raw(picture, **fields):
+    message = image_message(header(0, ''), picture)
+    for name, value in fields.items():
+        setattr(message, name, value)
+    return message
+
+
+def place(heads):
+    (head,) = heads
+    return np.array([head.pose.position.x, head.pose.position.y, head.pose.position.z])
+
+
+def test_what_it_says_of_missing_and_bad_input(graph, portraits):
+    node, picture = Node(graph), room((portraits.head(), 160, 120))
+    reports = graph.listen(DiagnosticArray, '/diagnostics')
+    graph.wait_for_log('estimator: ')
+    graph.wait_for_log('/image has a publisher (test), but no messages come')
+    bad = {
+        "'32FC1' is not supported": raw(picture, encoding='32FC1', width=240),
+        "'banana' is not supported": raw(picture, encoding='banana'),
+        'the image is 60000 x 60000: the limit is': raw(picture, width=60000, height=60000),
+        'too few for 320 x 480': raw(picture, height=480),
+        'the image is empty': Image(),
+        'nothing on /camera_info: assuming a view 60 degrees wide': raw(picture),
+    }
+    images = cycle(bad.values())
+    for text in bad:
+        graph.wait_for_log(text, meanwhile=lambda: node.images.publish(next(images)))
+    assert len(node.ask(raw(picture))) == 1
+    assert node.ask(raw(room())) == []
+    assert any('banana' in report.status[0].message for report in reports)
+    node.process.send_signal(signal.SIGINT)
+    assert node.process.wait(10) == 0
+    assert 'Traceback' not in graph.log
+
+
+def test_calibration_frames_and_the_annotated_image(graph, portraits):
+    node, picture = Node(graph, fov=90), room((portraits.head(), 240, 120))
+    right, _, ahead = wide = place(node.ask(raw(picture)))
+    assert math.degrees(math.atan2(right, ahead)) == pytest.approx(26.6, abs=2)
+    assert not graph.set_parameters('/head_pose_node', fov=400.0).successful
+
+    upright = wide[[2, 0, 1]] * [1, -1, -1]
+    assert place(node.ask(raw(picture), 'camera')) == pytest.approx(upright, abs=0.05)
+    mounts = [
+        ('base', 'eye', (0, 0, 1), OPTICAL[3:]),
+        ('base', 'camera', (0, 0, 1), quaternion(9, 9)),
+    ]
+    graph.publisher(TFMessage, '/tf_static', LATCHED).publish(transforms(mounts))
+    graph.wait(lambda: place(node.ask(raw(picture), 'eye'))[2] > ahead / 2, 'an optical frame')
+    assert place(node.ask(raw(picture), 'camera')) == pytest.approx(upright, abs=0.05)
+
+    k = [640.0, 0.0, 320.0, 0.0, 640.0, 240.0, 0.0, 0.0, 1.0]
+    infos = graph.node.create_publisher(CameraInfo, '/camera_info', LATCHED)
+    infos.publish(CameraInfo(width=640, height=480, k=k))
+    graph.wait(lambda: place(node.ask(raw(picture)))[2] > 1.8 * ahead, 'the longer lens')
+
+    pictures = graph.listen(Image, '/annotated_image')
+    graph.wait(lambda: node.ask(raw(picture)) and pictures, 'an annotated image')
+    changed = np.reshape(pictures[0].data, picture.shape) != picture
+    assert changed[:, 160:].any()
+    assert not changed[:, :160].any()
+
+
+@pytest.mark.parametrize('topic', ['/image/compressed', '/image'])
+def test_compressed_images(graph, portraits, topic):
+    node = Node(graph, CompressedImage, topic, estimator='stiefelhagen1998')
+    jpeg = cv2.imencode('.jpg', room((portraits.head(), 160, 120)))[1].tobytes()
+    (head,) = node.ask(CompressedImage(format='jpeg', data=array('B', jpeg)))
+    assert 0.5 < head.confidence <= 1
+
+
+def test_a_stalled_node_goes_on_with_the_newest_frame(graph, portraits):
+    node, image = Node(graph), raw(room((portraits.head(), 160, 120)))
+    node.ask(image)
+    node.process.send_signal(signal.SIGSTOP)
+    for number in range(100):
+        image.header = header(number, 'waiting')
+        node.images.publish(image)
+    node.process.send_signal(signal.SIGCONT)
+    node.ask(image)
+    assert sum(answer.header.frame_id == 'waiting' for answer in node.answers) < 20
+
+
+def test_a_missing_model_stops_it_with_one_line(graph, tmp_path, monkeypatch):
+    monkeypatch.setenv('VFOA_MODELS', str(tmp_path))
+    assert graph.start('head_pose_node').wait(30) == 1
+    (line,) = graph.log.splitlines()
+    assert f'face_detection_yunet_2023mar.onnx is not in {tmp_path}' in line
