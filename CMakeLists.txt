@@ -28,7 +28,8 @@ install_program(head_pose_node vfoa_ros.nodes.head_pose_node lib/${PROJECT_NAME}
 
 if(BUILD_TESTING)
   find_package(ament_cmake_pytest REQUIRED)
-  ament_add_pytest_test(pytest test TIMEOUT 900)
+  # These need nothing that rosdep cannot install. ./dev test runs the others too.
+  ament_add_pytest_test(nodes test/nodes TIMEOUT 900)
 endif()
 
 ament_export_dependencies(rosidl_default_runtime)

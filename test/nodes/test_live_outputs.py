@@ -124,6 +124,7 @@ def test_the_client_speaks_into_the_nodes_namespace(graph):
 
 
 def test_in_the_demo_the_guide_waits_for_the_visitors():
+    pytest.importorskip('rosbags')
     demo = [sys.executable, ROOT / 'examples/demo.py', '--rate', '8']
     shown = subprocess.run(demo, capture_output=True, text=True, timeout=120, check=True).stdout
     story = r'Please look at the landscape.*looks at landscape.*You have all seen the landscape'
