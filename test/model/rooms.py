@@ -34,7 +34,7 @@ def looks(*spells, rate=10.0):
     return np.concatenate([np.full(round(seconds * rate), float(pan)) for pan, seconds in spells])
 
 
-def busy_frames(seed, count=150, backwards=False):
+def busy_frames(seed, count=150, backwards=False, restless=True):
     """People and targets that come, go and move, at an uneven rate, with gaps and dialog."""
     rng = np.random.default_rng(seed)
     names = ('ann', 'bob', 'cy', 'di')
@@ -53,16 +53,16 @@ def busy_frames(seed, count=150, backwards=False):
     frames = []
     for _ in range(count):
         stamp += round(rng.choice(steps, p=[0.4, 0.4, 0.14, 0.02, 0.01, 0.02, 0.01]) * SECOND)
-        here ^= rng.random(4) < 0.03
+        here ^= rng.random(4) < 0.03 * restless
         poses[:, :3] += rng.normal(0, 0.02, (4, 3))
         poses[:, 3] += rng.normal(0, 3, 4) + rng.normal(0, 60, 4) * (rng.random(4) < 0.1)
         poses[:, 3] = (poses[:, 3] + 180) % 360 - 180
         poses[:, 4], poses[:, 5] = rng.normal(-5, 8, 4), rng.uniform(0.3, 1, 4)
-        if rng.random() < 0.03:
+        if rng.random() < 0.03 * restless:
             targets = tuple(thing for thing in things if rng.random() < 0.7)
         if rng.random() < 0.05:
             speaking = ('bob',) if rng.random() < 0.5 else ()
-        seen = rng.permutation(np.flatnonzero(here & (rng.random(4) < 0.9)))
+        seen = rng.permutation(np.flatnonzero(here & (rng.random(4) > 0.1 * restless)))
         mentioned = ('thing1',) if rng.random() < 0.02 else ()
         people = tuple(names[person] for person in seen)
         frames.append(Frame(stamp, people, poses[seen], targets, speaking, mentioned))

@@ -41,11 +41,14 @@ def test_a_file_gives_the_live_answers(settings, seed):
     assert_same(decoded(frames, settings), tracked(frames, settings))
 
 
-def test_a_batch_gives_each_recording_its_own_answers_while_no_target_leaves(settings):
+def test_a_batch_gives_each_recording_its_own_answers(settings):
     settings = settings.changed(remember_people=3600)
     recordings = [
-        Recording.from_frames(frame._replace(targets=frames[0].targets[seed:]) for frame in frames)
-        for seed, frames in enumerate(map(busy_frames, SEEDS))
+        Recording.from_frames(
+            frame._replace(targets=frame.targets[seed:])
+            for frame in busy_frames(seed, count=100 + 40 * seed, restless=False)
+        )
+        for seed in SEEDS
     ]
     batch = Batch(recordings, settings).decode(settings)
     for recording, together in zip(recordings, batch, strict=True):

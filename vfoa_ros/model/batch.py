@@ -25,7 +25,6 @@ class _Lane(NamedTuple):
     rows: Ints
     states: Ints
     period: Ints  # counts only the learning periods in which this person was seen
-    slot: Ints  # each pose's place within its period
 
 
 class _Chunk(NamedTuple):
@@ -41,9 +40,10 @@ class _Chunk(NamedTuple):
 class Batch:
     """Works out the geometry once, and puts all people of all recordings side by side.
 
-    The answers are those of online ``decode``, but for a target that leaves: here it only turns
-    invisible, where ``decode`` hands its looks to unfocused. Who is there, and the dialog's gains,
-    follow the settings given here; all else follows those given to ``decode``.
+    While everybody stays in view, the answers are exactly those of online ``decode``. They differ
+    a little when somebody comes or goes, since that reaches the others' lanes only as a column
+    that turns visible or not. Who is there, and the dialog's gains, follow the settings given
+    here; all else follows those given to ``decode``.
     """
 
     def __init__(self, recordings: Sequence[Recording], settings: Settings | None = None) -> None:
@@ -76,9 +76,8 @@ class Batch:
 
 
 def _lane(track: Track, first_row: int, blank: Decoded) -> _Lane:
-    _, starts, period = np.unique(track.sight.period, return_index=True, return_inverse=True)
-    slot = np.arange(len(period)) - starts[period]
-    return _Lane(track, first_row + track.rows, blank.numbers(track.states), period, slot)
+    _, period = np.unique(track.sight.period, return_inverse=True)
+    return _Lane(track, first_row + track.rows, blank.numbers(track.states), period)
 
 
 def _shape(lane: _Lane) -> tuple[int, int]:
@@ -92,7 +91,7 @@ def _chunks(lanes: list[_Lane]) -> Iterator[_Chunk]:
     states = max(len(lane.states) for lane in lanes)
     slots = np.zeros(lanes[0].period[-1] + 1, dtype=np.int64)
     for lane in lanes:
-        np.maximum.at(slots, lane.period, lane.slot + 1)
+        np.maximum(slots, np.bincount(lane.period, minlength=len(slots)), out=slots)
     starts = np.cumsum([0, *slots])
     first = 0
     while first < len(slots):
@@ -104,32 +103,32 @@ def _chunks(lanes: list[_Lane]) -> Iterator[_Chunk]:
             change = Rearrangement(np.arange(len(lanes)), np.arange(states))
         full = int(np.searchsorted(starts, starts[first] + CHUNK_CELLS / len(lanes)))
         periods = range(first, min(full, len(slots)))
-        yield _chunk(lanes, periods, starts, states, change)
+        yield _chunk(lanes, periods, slots, states, change)
         first = periods.stop
 
 
 def _chunk(
-    lanes: list[_Lane], periods: range, starts: Ints, states: int, change: Rearrangement | None
+    lanes: list[_Lane], periods: range, slots: Ints, states: int, change: Rearrangement | None
 ) -> _Chunk:
-    starts = starts[periods.start : periods.stop + 1] - starts[periods.start]
-    sight = _blank_sight(np.repeat(periods, np.diff(starts)).tolist(), lanes, states)
-    cells, rows, numbers = [], [], np.zeros((len(lanes), states), dtype=np.int64)
-    for row, lane in enumerate(lanes):
-        poses = slice(*np.searchsorted(lane.period, [periods.start, periods.stop]))
-        frames = starts[lane.period[poses] - periods.start] + lane.slot[poses]
+    period = np.repeat(periods, slots[periods])
+    slot = np.arange(len(period)) - np.searchsorted(period, period)
+    sight = _blank_sight(period.tolist(), lanes, states)
+    rows = np.full((len(period), len(lanes)), -1)
+    numbers = np.zeros((len(lanes), states), dtype=np.int64)
+    for column, lane in enumerate(lanes):
+        # Where a lane has fewer poses than there are slots, its last one is repeated, unseen.
+        first, end = np.searchsorted(lane.period, [period, period + 1])
+        poses, seen = np.minimum(first + slot, end - 1), first + slot < end
         own = slice(states - len(lane.states), states)  # unfocused stays last
         for name in PER_FRAME + PER_STATE:
             if (field := getattr(lane.track.sight, name)) is not None:
-                columns = own if name in PER_STATE else slice(None)
-                getattr(sight, name)[..., row, columns][..., frames, :] = field[..., poses, 0, :]
-        sight.robot[row, own], sight.social[row, own] = (
-            lane.track.sight.robot,
-            lane.track.sight.social,
-        )
-        numbers[row, own] = lane.states
-        cells.append(frames * len(lanes) + row)
-        rows.append(lane.rows[poses])
-    return _Chunk(change, sight, np.concatenate(cells), np.concatenate(rows), numbers)
+                place = own if name in PER_STATE else slice(None)
+                getattr(sight, name)[..., column, place] = field[..., poses, 0, :]
+        sight.elapsed[~seen, column] = sight.confidence[~seen, column] = 0.0
+        sight.robot[column, own], numbers[column, own] = lane.track.sight.robot, lane.states
+        rows[seen, column] = lane.rows[poses[seen]]
+    cells = np.flatnonzero(rows >= 0)
+    return _Chunk(change, sight, cells, rows.ravel()[cells], numbers)
 
 
 def _blank_sight(period: list[int], lanes: list[_Lane], states: int) -> Sight:
@@ -144,9 +143,8 @@ def _blank_sight(period: list[int], lanes: list[_Lane], states: int) -> Sight:
         position=np.zeros((3, *one)),
         head=np.zeros((2, *one)),
         direction=np.zeros((2, *each)),
-        extent=np.zeros((2, *each)),
-        visible=np.zeros(each, dtype=bool),
+        distance=np.zeros(each),
+        size=np.zeros((2, *each)),
         robot=np.zeros(each[1:], dtype=bool),
-        social=np.zeros(each[1:], dtype=bool),
         context=np.ones(each) if has_context else None,
     )

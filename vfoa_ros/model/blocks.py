@@ -64,8 +64,8 @@ class _Cutter:
             rows = self._rows_of(first, end)
             observers = observers[: len(rows)]
         frames = recording.frame[rows] - first
-        poses = np.zeros((6, end - first, len(layout.people)))
-        poses[:, frames, observers] = recording.poses[rows].T
+        poses = np.zeros((6, end - first, len(layout.people), 1))
+        poses[:, frames, observers, 0] = recording.poses[rows].T
         sight = self._room.look(recording.stamps[first:end], poses)
         return Block(layout, change, sight, rows, frames, observers)
 

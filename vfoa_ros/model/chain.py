@@ -17,7 +17,7 @@ class Evidence(NamedTuple):
 
     The log-likelihood of a shift from state m to state n is, summed over pan and tilt,
     ``level[n] - sharpness[n] * (error[n] + pull[n] - pull[m]) ** 2``. A state is kept with
-    probability ``keep``, and otherwise drawn anew from ``prior``.
+    probability ``keep``, and otherwise drawn anew from ``prior``. All but ``error`` may broadcast.
     """
 
     error: Floats  # (2, T, B, K) the head minus its expected pose while the focus stays
@@ -30,18 +30,28 @@ class Evidence(NamedTuple):
 
     def steps(self) -> Floats:
         """Return transition times likelihood, (T, B, K, K), as ``hmm`` takes it."""
-        miss = (self.error + self.pull)[..., None, :] - self.pull[..., None]
-        miss *= miss
-        miss *= self.sharpness[..., None, :]
-        steps: Floats = self.level[..., None, :] - miss[0]
-        steps -= miss[1]
+        steps = self._log_likelihoods()
         steps -= np.maximum.reduce(steps, axis=(2, 3), keepdims=True)
         np.exp(np.maximum(steps, hmm.LOG_FLOOR, out=steps), out=steps)
-        transitions = (1 - self.keep)[..., None] * self.prior[..., None, :]
-        diagonal = np.einsum('...ii->...i', transitions)
-        diagonal += self.keep
-        steps *= transitions
+        frames, observers, states, _ = steps.shape
+        diagonal = steps.reshape(frames, observers, states * states)[..., :: states + 1]
+        staying = diagonal * self.keep
+        steps *= (1 - self.keep)[..., None]
+        steps *= self.prior[..., None, :]
+        diagonal += staying
         return steps
+
+    def _log_likelihoods(self) -> Floats:
+        """Multiply the square out into terms of m times terms of n, which is a matrix product."""
+        pull = self.pull
+        reach = self.error + pull
+        slope = self.sharpness * reach
+        height = slope * reach
+        of_m, of_n = np.ones((5, *pull.shape[1:])), np.empty((5, *reach.shape[1:]))
+        of_m[1:3], of_m[3:] = 2 * pull, -pull * pull
+        of_n[0], of_n[1:3], of_n[3:] = self.level - height[0] - height[1], slope, self.sharpness
+        steps = np.empty((*reach.shape[1:], reach.shape[-1]))
+        return np.matmul(of_m.transpose(1, 2, 3, 0), of_n.transpose(1, 2, 0, 3), out=steps)
 
 
 class Link(NamedTuple):

@@ -3,6 +3,7 @@
 from vfoa_ros.model.arrays import Floats
 from vfoa_ros.model.chain import Chain
 from vfoa_ros.model.gaze import GAZE_MODELS
+from vfoa_ros.model.hmm import normalised
 from vfoa_ros.model.settings import Settings
 from vfoa_ros.model.sight import Rearrangement, Sight
 
@@ -19,6 +20,7 @@ class Decoder:
     def configure(self, settings: Settings) -> None:
         """Use these settings, which must name the same gaze model, from the next frame on."""
         self.chain.greedy = settings.greedy
+        self._certainty = settings.certainty if settings.gaze_model == 'adaptive' else 1.0
         self._gaze.configure(settings)
 
     def advance(self, change: Rearrangement | None, sight: Sight) -> Floats:
@@ -30,4 +32,4 @@ class Decoder:
 
     def calibrated(self, beliefs: Floats) -> Floats:
         """Return the probabilities to report for these beliefs."""
-        return beliefs
+        return normalised(beliefs**self._certainty)

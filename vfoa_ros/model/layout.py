@@ -4,12 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from vfoa_ros.model.arrays import Bools, Floats
+from vfoa_ros.model.arrays import Floats
 from vfoa_ros.model.geometry import unit_vectors
-from vfoa_ros.model.scene import UNFOCUSED, USUAL_SIZES, Target
-
-NEAREST = 0.1
-"""Metres. Nothing nearer to a head can be looked at, which rules out the head itself."""
+from vfoa_ros.model.scene import HEAD_SIZE, UNFOCUSED, USUAL_SIZES, Target
 
 USUAL_DISTANCE = 2.0
 """Metres to a target that has only a direction, to give it an angular size."""
@@ -22,13 +19,12 @@ class Layout:
         """Lay out the states."""
         self.people, self.targets = people, targets
         self.rows = {name: row for row, name in enumerate(people)}
-        everything = [*targets, *(Target(name, 'person') for name in people)]
+        everything = [*targets, *(Target(name, 'person', size=HEAD_SIZE) for name in people)]
         self.states = (*(each.name for each in everything), UNFOCUSED)
         self.kinds = (*(each.kind for each in everything), UNFOCUSED)
         self.robot = np.array([[kind == 'robot' for kind in self.kinds]])
-        self.social = np.array([[kind in ('robot', 'person') for kind in self.kinds]])
         sizes = [each.size or USUAL_SIZES[each.kind] for each in everything]
-        self._half_sizes = _per_state(sizes, 2) / 2
+        self.sizes = _per_state(sizes, 2)
         self._places = _per_state([_place(each) for each in everything], 3)
         # A target with a direction goes wherever the observer goes, and unfocused has no place.
         self._anchored = _per_state([[each.direction is None] for each in everything], 1)
@@ -37,19 +33,17 @@ class Layout:
         """Tell whether all of these people have a state."""
         return people == self.people or all(name in self.rows for name in people)
 
-    def view_from(self, heads: Floats) -> tuple[Floats, Floats, Bools]:
-        """Return each state's direction, extent and visibility from heads (3, T, B, 1)."""
+    def view_from(self, heads: Floats) -> tuple[Floats, Floats]:
+        """Return each state's direction and distance from heads (3, T, B, 1)."""
         places = self._places.repeat(heads.shape[1], axis=1)
         places[:, :, 0, len(self.targets) : -1] = heads[..., 0]
-        x, y, z = places - heads * self._anchored
-        ground = np.sqrt(x * x + y * y)
-        distance = np.sqrt(ground * ground + z * z)
-        angles = np.empty((4, *x.shape))
-        np.arctan2(y, x, out=angles[0])
-        np.arctan2(z, ground, out=angles[1])
-        np.arctan2(self._half_sizes, distance, out=angles[2:])
-        angles *= 180 / np.pi
-        return angles[:2], angles[2:], distance > NEAREST
+        offset = places - heads * self._anchored
+        square = offset * offset
+        ground = square[0] + square[1]
+        direction = np.empty_like(offset[:2])
+        np.arctan2(offset[1], offset[0], out=direction[0])
+        np.arctan2(offset[2], np.sqrt(ground), out=direction[1])
+        return np.degrees(direction, out=direction), np.sqrt(ground + square[2])
 
 
 def _place(target: Target) -> tuple[float, ...]:

@@ -38,7 +38,7 @@ class Observations(NamedTuple):
     @classmethod
     def of(cls, sight: Sight) -> 'Observations':
         """Take them from a sight of one observer. Unfocused is left for frames with no target."""
-        possible = sight.visible[:, 0].copy()
+        possible = sight.visible[:, 0]
         possible[:, -1] = ~possible.any(axis=1)
         return cls(wrap(sight.head - sight.direction)[:, :, 0], possible)
 

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from vfoa_ros.model.arrays import Floats, Ints
+from vfoa_ros.model.arrays import Bools, Floats, Ints
 from vfoa_ros.model.dialog import Dialog
 from vfoa_ros.model.frame import ANGLES, CONFIDENCE, POSITION, SECOND, Frame
 from vfoa_ros.model.layout import Layout
 from vfoa_ros.model.limits import MAX_PEOPLE, check_crowd
 from vfoa_ros.model.scene import Target
 from vfoa_ros.model.settings import Settings
-from vfoa_ros.model.sight import LEARNING_PERIOD, Rearrangement, Sight
+from vfoa_ros.model.sight import LEARNING_PERIOD, Rearrangement, Sight, preceding
 
 LONG_AGO = -(2**62)
 """When a newcomer was last seen: long enough for the past to count for nothing."""
@@ -30,8 +30,8 @@ class Room:
         self.layout = Layout((), ())
         self._dialog = Dialog()
         self.restarted = False
-        self.positions: Floats = np.zeros((3, 0))
-        self._last_seen: Ints = np.zeros((0, 1), dtype=np.int64)
+        self._poses: Floats = np.zeros((6, 1, 0, 1))
+        self._last_seen: Ints = np.zeros((1, 0, 1), dtype=np.int64)
         self._origin, self._latest = 0, LONG_AGO
         self.configure(settings)
 
@@ -62,33 +62,38 @@ class Room:
         return change
 
     def look(self, stamps: Ints, poses: Floats) -> Sight:
-        """Take poses (6, T, B) of ``layout.people``, all zero where somebody was not seen."""
-        stamps = np.maximum(stamps, self._latest)
+        """Take poses (6, T, B, 1) of ``layout.people``, all zero where somebody was not seen."""
+        if stamps[0] < self._latest:
+            stamps = np.maximum(stamps, self._latest)
         self._latest = int(stamps[-1])
         since_origin = stamps - self._origin
-        poses = poses[..., None]
         confidence = poses[CONFIDENCE]
-        time, elapsed, position = self._remember(since_origin, poses[POSITION], confidence)
-        layout = self.layout
+        time, elapsed, poses = self._remember(since_origin[:, None, None], poses, confidence > 0)
+        layout, position = self.layout, poses[POSITION]
         return Sight(
-            (since_origin // LEARNING_PERIOD).tolist(),
+            [moment // LEARNING_PERIOD for moment in since_origin.tolist()],
             time,
             elapsed,
             confidence,
             position,
             poses[ANGLES],
             *layout.view_from(position),
+            layout.sizes,
             layout.robot,
-            layout.social,
             self._dialog.gains(stamps, layout.states, self._settings),
         )
+
+    def whereabouts(self) -> dict[str, tuple[float, float, float]]:
+        """Return where everybody remembered was last seen."""
+        places = zip(self.layout.people, self._poses[POSITION, 0, :, 0].T.tolist(), strict=True)
+        return {name: (x, y, z) for name, (x, y, z) in places}
 
     def _rename(self, old: str, new: str) -> None:
         rows = self.layout.rows
         if old not in rows or old == new:
             return
         if new in rows:  # the same person's earlier self takes the old name, and is forgotten
-            self._last_seen[rows[new]] = LONG_AGO
+            self._last_seen[0, rows[new]] = LONG_AGO
         names = tuple({old: new, new: old}.get(name, name) for name in rows)
         self.layout, self.deadline = Layout(names, self.layout.targets), LONG_AGO
 
@@ -121,23 +126,19 @@ class Room:
             np.array([staying.get(name, -1) for name in new.people], dtype=np.int64),
             np.array([known.get(name, -1) for name in new.states], dtype=np.int64),
         )
-        self._last_seen = np.append(self._last_seen, LONG_AGO)[change.observers, None]
-        self.positions = change.per_observer(self.positions[..., None])[..., 0]
+        self._last_seen = np.append(self._last_seen, LONG_AGO)[None, change.observers, None]
+        self._poses = change.per_observer(self._poses)
         return change
 
-    def _remember(
-        self, since_origin: Ints, position: Floats, confidence: Floats
-    ) -> tuple[Ints, Floats, Floats]:
-        """Return when and where each person was last seen, and the time that each pose covers."""
-        seen = confidence > 0
-        time = np.concatenate(
-            [self._last_seen[None], np.where(seen, since_origin[:, None, None], LONG_AGO)]
-        )
-        if not seen.all():
+    def _remember(self, now: Ints, poses: Floats, seen: Bools) -> tuple[Ints, Floats, Floats]:
+        """Return when each person was last seen, the seconds that each pose covers, and poses."""
+        time: Ints = np.where(seen, now, self._last_seen)
+        if np.count_nonzero(seen) < seen.size:
             np.maximum.accumulate(time, out=time)
-            source = np.maximum.accumulate(seen * np.arange(1, len(time))[:, None, None])
-            places = np.concatenate([self.positions[:, None, :, None], position], axis=1)
-            position = np.take_along_axis(places, source[None], axis=1)
-        self._last_seen, self.positions = time[-1].copy(), position[:, -1, :, 0]
-        elapsed = np.maximum((time[1:] - time[:-1]) / SECOND, SHORTEST_STEP) * seen
-        return time[1:], elapsed, position
+            source = np.maximum.accumulate(seen * np.arange(1, len(time) + 1)[:, None, None])
+            poses = np.take_along_axis(np.concatenate([self._poses, poses], 1), source[None], 1)
+        elapsed = np.maximum(
+            (time - preceding(self._last_seen, time)) / SECOND, SHORTEST_STEP * seen
+        )
+        self._last_seen, self._poses = time[-1:].copy(), poses[:, -1:]
+        return time, elapsed, poses

@@ -8,6 +8,9 @@ UNFOCUSED = 'unfocused'
 USUAL_SIZES = {'object': (0.6, 0.6), 'person': (0.3, 0.4), 'robot': (0.3, 0.4)}
 """Width and height in metres, for a target that gives none."""
 
+HEAD_SIZE = (0.17, 0.23)
+"""What there is to look at in somebody who is tracked."""
+
 KINDS = tuple(USUAL_SIZES)
 
 

@@ -5,7 +5,7 @@ broadcast along any of length one. Pan and tilt, or x, y and z, stack on an axis
 state is ``unfocused``.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -14,9 +14,18 @@ from vfoa_ros.model.arrays import Bools, Floats, Ints
 LEARNING_PERIOD = 500_000_000
 """Nanoseconds between the fixed times at which anything learnt online changes."""
 
+NEAREST = 0.1
+"""Metres. Nothing nearer to a head can be looked at, which rules out the head itself."""
+
+Numbers = TypeVar('Numbers', Floats, Ints)
+
 
 class Sight(NamedTuple):
-    """A run of frames. Where an observer was not seen, ``elapsed`` and ``confidence`` are 0."""
+    """A run of frames.
+
+    Where an observer was not seen, ``elapsed`` and ``confidence`` are 0, and their time, position
+    and head are the last known.
+    """
 
     period: list[int]  # (T,) the learning period of each frame
     time: Ints  # (T, B, 1) nanoseconds since the first pose
@@ -25,11 +34,22 @@ class Sight(NamedTuple):
     position: Floats  # (3, T, B, 1) metres
     head: Floats  # (2, T, B, 1) degrees
     direction: Floats  # (2, T, B, K) degrees
-    extent: Floats  # (2, T, B, K) half the target's width and height, in degrees
-    visible: Bools  # (T, B, K) false for the observer's own head and for unfocused
+    distance: Floats  # (T, B, K) metres; 0 for the observer's own head and for unfocused
+    size: Floats  # (2, T, B, K) width and height in metres
     robot: Bools  # (B, K)
-    social: Bools  # (B, K) people and robots
     context: Floats | None  # (T, B, K) how much likelier the dialog makes each state
+
+    @property
+    def visible(self) -> Bools:
+        """Which states (T, B, K) are targets that can be looked at."""
+        return self.distance > NEAREST
+
+
+def preceding(last: Numbers, values: Numbers) -> Numbers:
+    """Shift values (..., T, B, 1) on by one frame, with ``last`` (..., 1, B, 1) in front."""
+    if values.shape[-3] == 1:
+        return last
+    return np.concatenate([last, values[..., :-1, :, :]], axis=-3)
 
 
 class Rearrangement(NamedTuple):

@@ -36,12 +36,15 @@ class Tracker:
 
     def __init__(self, settings: Settings) -> None:
         """Start with nobody."""
-        self._start(settings)
+        self.settings = settings
+        self._room = Room(settings)
+        self._decoder = Decoder(settings)
+        self._looks: list[tuple[int, int]] = []  # each observer's state, and its first stamp
 
     def configure(self, settings: Settings) -> None:
         """Use these settings from the next frame on. Another gaze model starts afresh."""
         if settings.gaze_model != self.settings.gaze_model:
-            self._start(settings)
+            self._room, self._decoder = Room(settings), Decoder(settings)
         self.settings = settings
         self._room.configure(settings)
         self._decoder.configure(settings)
@@ -58,7 +61,7 @@ class Tracker:
             rows = [layout.rows[name] for name in frame.people]
             poses = np.zeros((len(layout.people), 6))
             poses[rows] = frame.poses
-        sight = room.look(np.array([frame.stamp]), poses.T[:, None])
+        sight = room.look(np.array([frame.stamp]), poses.T[:, None, :, None])
         probabilities = self._decoder.calibrated(self._decoder.advance(change, sight)[0, rows])
         if change is not None:
             self._follow(change)
@@ -76,14 +79,7 @@ class Tracker:
 
     def whereabouts(self) -> dict[str, tuple[float, float, float]]:
         """Return where everybody remembered was last seen."""
-        places = zip(self._room.layout.people, self._room.positions.T.tolist(), strict=True)
-        return {name: (x, y, z) for name, (x, y, z) in places}
-
-    def _start(self, settings: Settings) -> None:
-        self.settings = settings
-        self._room = Room(settings)
-        self._decoder = Decoder(settings)
-        self._looks: list[tuple[int, int]] = []  # each observer's state, and its first stamp
+        return self._room.whereabouts()
 
     def _follow(self, change: Rearrangement) -> None:
         moved = {old: new for new, old in enumerate(change.states.tolist())}

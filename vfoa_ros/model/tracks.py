@@ -14,7 +14,7 @@ from vfoa_ros.model.settings import Settings
 from vfoa_ros.model.sight import Sight
 
 PER_FRAME = ('time', 'elapsed', 'confidence', 'position', 'head')
-PER_STATE = ('direction', 'extent', 'visible', 'context')
+PER_STATE = ('direction', 'distance', 'size', 'context')
 """The fields of a Sight with one value a frame, and with one a frame and state."""
 
 
@@ -57,7 +57,6 @@ def _track(stay: list[tuple[Block, int]]) -> Track:
     sight = Sight(
         period=np.concatenate([part['period'] for part in parts]).tolist(),
         robot=np.array([[kind == 'robot' for kind in kinds.values()]]),
-        social=np.array([[kind in ('robot', 'person') for kind in kinds.values()]]),
         **fields,
     )
     if not (fields['context'] != 1).any():
@@ -70,7 +69,10 @@ def _part(block: Block, observer: int, states: tuple[str, ...]) -> dict[str, NDA
     sight, mine = block.sight, block.observers == observer
     frames = block.frames[mine]
     context = 1.0 if sight.context is None else sight.context
-    sight = sight._replace(context=np.broadcast_to(context, sight.visible.shape))
+    sight = sight._replace(
+        context=np.broadcast_to(context, sight.distance.shape),
+        size=np.broadcast_to(sight.size, sight.direction.shape),
+    )
     known = {name: column for column, name in enumerate(block.layout.states)}
     # A state that is not there now takes the column of unfocused, which is never visible.
     columns = [known.get(name, -1) for name in states]

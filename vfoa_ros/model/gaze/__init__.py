@@ -5,6 +5,7 @@ from typing import Protocol
 
 from vfoa_ros.model.arrays import Floats
 from vfoa_ros.model.chain import Chain
+from vfoa_ros.model.gaze.adaptive import AdaptiveGaze
 from vfoa_ros.model.gaze.papers import PaperGaze
 from vfoa_ros.model.gaze.rules import Rule, cone, sectors
 from vfoa_ros.model.settings import Settings
@@ -25,6 +26,7 @@ class GazeModel(Protocol):
 
 
 GAZE_MODELS: dict[str, Callable[[], GazeModel]] = {
+    'adaptive': AdaptiveGaze,
     'baseline': PaperGaze,
     'g1': PaperGaze,
     'g2': PaperGaze,

@@ -37,7 +37,7 @@ class PoseHistory:
         return means
 
     def _reserve(self, extra: int, keep_from: int) -> None:
-        """Make room by dropping old poses and doubling the rest, which is rare enough to be free."""
+        """Drop old poses and double the room, which is rare enough to cost nothing on average."""
         if self._count + extra <= len(self._times):
             return
         drop = max(int(np.searchsorted(self._times[: self._count], keep_from)) - 1, 0)

@@ -64,11 +64,12 @@ class PaperGaze:
         expected, pull = self._expected_pose(
             wrap(sight.direction - reference), wrap(previous_pose - reference)
         )
-        possible = sight.visible.copy()
-        possible[..., -1] = self._has_unfocused or ~sight.visible.any(axis=-1)
-        prior = normalised(possible * (1.0 if sight.context is None else sight.context))
+        visible = sight.visible
+        possible = visible.copy()
+        possible[..., -1] = self._has_unfocused or ~visible.any(axis=-1)
+        prior = normalised(np.where(possible, 1.0 if sight.context is None else sight.context, 0.0))
         error = wrap(sight.head - reference - expected)
-        sharpness = sight.confidence * sight.visible / (2 * self._spread**2)
+        sharpness = sight.confidence * visible / (2 * self._spread**2)
         level = sight.confidence * self._level(possible)
         keep = self._keep(sight, prior, chain.greedy)
         return chain.update(Evidence(error, sharpness, level, pull, keep, prior, reference))

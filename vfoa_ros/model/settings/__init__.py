@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from vfoa_ros.errors import VfoaError
+from vfoa_ros.model.settings.adaptive import AdaptiveSettings
 from vfoa_ros.model.settings.declaration import Declaration
 from vfoa_ros.model.settings.decoder import DecoderSettings
 from vfoa_ros.model.settings.events import EventSettings
@@ -16,7 +17,7 @@ __all__ = ['PRESETS', 'Declaration', 'Settings', 'declarations', 'preset']
 
 
 @dataclass(frozen=True)
-class Settings(DecoderSettings, EventSettings, InputSettings):
+class Settings(AdaptiveSettings, DecoderSettings, EventSettings, InputSettings):
     """All settings. Without arguments, these are the ``default`` preset's."""
 
     def changed(self, /, **values: object) -> 'Settings':

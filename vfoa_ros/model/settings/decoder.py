@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from vfoa_ros.model.settings.declaration import setting
 
 SHEIKHI = ('baseline', 'g1', 'g2')
-GAZE_MODELS = (*SHEIKHI, 'head', 'sectors', 'cone')
+GAZE_MODELS = ('adaptive', *SHEIKHI, 'head', 'sectors', 'cone')
 
 
 @dataclass(frozen=True)
@@ -13,7 +13,7 @@ class DecoderSettings:
     """Settings of the decoder and of the papers' gaze models."""
 
     gaze_model: str = setting(
-        'g2', 'How a head pose follows from a focus. Choose it through the preset.',
+        'adaptive', 'How a head pose follows from a focus. Choose it through the preset.',
         choices=GAZE_MODELS, advanced=True,
     )
     remember_people: float = setting(

@@ -1,0 +1,69 @@
+"""How likely each state is before the head is seen: the prior pi."""
+
+import numpy as np
+
+from vfoa_ros.model.arrays import Floats
+from vfoa_ros.model.gaze.adaptive.lesson import Lesson, Outlook, total
+from vfoa_ros.model.settings import Settings
+from vfoa_ros.model.sight import Rearrangement
+
+SWAY = 0.25
+"""Metres that a head moves without its owner walking."""
+
+_TINY = 1e-12
+
+
+def within_view(aside: Floats) -> Floats:
+    """Weigh angles from the body's front, from 1 ahead to 0.14 behind."""
+    return np.exp(aside * aside * (-0.5 / 90.0**2))
+
+
+class Interest:
+    """Starts from what is near, large and ahead, and adds the time spent looking at each state."""
+
+    def __init__(self) -> None:
+        """Start with nobody."""
+        self._looks = np.zeros((0, 1))
+        self._unfocused = self._seconds = np.zeros((0, 1))
+        self._spot = np.zeros((2, 0, 1))
+
+    def rearrange(self, change: Rearrangement) -> None:
+        """Follow people and targets that came or went."""
+        self._looks = change.per_state(self._looks)
+        self._unfocused, self._seconds = map(change.per_observer, (self._unfocused, self._seconds))
+        self._spot = change.per_observer(self._spot, np.nan)
+
+    def shares(self, outlook: Outlook, aside: Floats, settings: Settings) -> Floats:
+        """Return each target's share (B, K) of the looks at targets."""
+        appeal = (outlook.extent[0] * outlook.extent[1]) ** settings.size_appeal
+        appeal *= within_view(aside) / np.hypot(outlook.distance, settings.near_distance)
+        appeal *= np.where(outlook.robot, settings.robot_appeal, 1.0) * outlook.visible
+        seconds = appeal * (settings.prior_seconds / (total(appeal) + _TINY))
+        seconds += self._looks * outlook.visible
+        shares: Floats = seconds / (total(seconds) + _TINY)
+        return shares
+
+    def with_unfocused(self, shares: Floats, settings: Settings) -> Floats:
+        """Return the prior (B, K) over all states."""
+        usual = settings.unfocused_share * settings.prior_seconds
+        unfocused = (usual + self._unfocused) / (settings.prior_seconds + self._seconds)
+        prior = shares * (1 - unfocused)
+        prior[:, -1:] = 1 - total(prior)
+        return prior
+
+    def learn(self, lesson: Lesson, settings: Settings) -> None:
+        """Count looks. Old ones fade with time, and with walking, which changes what matters."""
+        walked = self._walk_to(lesson.position[:2])
+        fading = lesson.seconds / -settings.short_memory - walked / settings.walking_memory
+        self._looks = np.exp(fading) * self._looks + lesson.looks
+        kept = np.exp(fading * (settings.short_memory / settings.unfocused_memory))
+        self._unfocused = kept * self._unfocused + lesson.looks[:, -1:]
+        self._seconds = kept * self._seconds + lesson.seconds
+
+    def _walk_to(self, place: Floats) -> Floats:
+        """Drag each person's spot along on a leash, and return how far it moved."""
+        leash = np.where(np.isnan(self._spot), 0.0, place - self._spot)
+        length = np.hypot(*leash)
+        self._spot = place - leash * (SWAY / np.maximum(length, SWAY))
+        walked: Floats = np.maximum(length - SWAY, 0.0)
+        return walked

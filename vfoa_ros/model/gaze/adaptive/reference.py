@@ -1,0 +1,62 @@
+"""Where each person's body points: the 2012 paper's reference R, which no tracker reports."""
+
+import numpy as np
+
+from vfoa_ros.model.arrays import Floats
+from vfoa_ros.model.gaze.adaptive.interest import within_view
+from vfoa_ros.model.gaze.adaptive.lesson import LONG_MEMORY, Lesson, Outlook, total
+from vfoa_ros.model.geometry import wrap
+from vfoa_ros.model.settings import Settings
+from vfoa_ros.model.sight import Rearrangement
+
+BODY_TURN = 0.5
+"""Seconds in which the body comes round to a head that is turned too far."""
+
+
+class Reference:
+    """A running mean of the head's pose, as in the paper, that the neck and the scene correct."""
+
+    def __init__(self) -> None:
+        """Start with nobody."""
+        self._pan = self._pan_seconds = self._tilt_sum = self._tilt_seconds = np.zeros((0, 1))
+
+    def rearrange(self, change: Rearrangement) -> None:
+        """Follow people who came or went."""
+        self._pan = change.per_observer(self._pan, np.nan)
+        self._pan_seconds = change.per_observer(self._pan_seconds)
+        self._tilt_sum = change.per_observer(self._tilt_sum)
+        self._tilt_seconds = change.per_observer(self._tilt_seconds)
+
+    def body(self, outlook: Outlook, settings: Settings) -> Floats:
+        """Return the body's pan (B, 1). A newcomer's lies between their head and a robot."""
+        if (new := np.isnan(self._pan)).any():
+            aside = wrap(outlook.direction[0] - outlook.head[0])
+            robots = np.where(outlook.robot & outlook.visible, 1.0, 0.0)
+            to_robot = total(robots * within_view(aside) * aside) / total(robots).clip(min=1)
+            self._pan = np.where(new, outlook.head[0] + settings.scene_pull * to_robot, self._pan)
+            self._pan_seconds = np.where(new, settings.look_length, self._pan_seconds)
+        return self._pan
+
+    def towards(self, aside: Floats, shares: Floats, settings: Settings) -> Floats:
+        """Return the reference (2, B, 1), given the targets' pans from the body and their shares.
+
+        People face what they look at, so a head that is turned to one side of all the targets
+        says less about the body than the targets do.
+        """
+        pan = self._pan + settings.scene_pull * total(shares * aside)
+        return np.array([pan, self._tilt_sum / (self._tilt_seconds + settings.look_length)])
+
+    def learn(self, lesson: Lesson, settings: Settings) -> None:
+        """Move towards the head."""
+        pan, tilt = lesson.head
+        self._pan_seconds = lesson.kept(settings.short_memory) * self._pan_seconds + lesson.seconds
+        twist = wrap(pan - self._pan) * (1 - lesson.seconds / self._pan_seconds)
+        too_far = twist - np.minimum(np.maximum(twist, -settings.neck_range), settings.neck_range)
+        twist -= too_far * (1 - lesson.kept(BODY_TURN))
+        # A head that keeps missing its target's expected pose has a body on the side of the miss.
+        # This also holds the reference still during a stare, which would draw the mean along.
+        miss = total(lesson.looks[:, :-1] * lesson.error[0, :, :-1])
+        self._pan = pan - twist + settings.miss_pull * miss
+        kept = lesson.kept(LONG_MEMORY)
+        self._tilt_sum = kept * self._tilt_sum + lesson.seconds * tilt
+        self._tilt_seconds = kept * self._tilt_seconds + lesson.seconds
