@@ -13,6 +13,7 @@ import pytest
 from diagnostic_msgs.msg import DiagnosticArray
 from faces import room
 from geometry_msgs.msg import TransformStamped
+from rclpy.qos import ReliabilityPolicy, qos_profile_sensor_data
 from ros_graph import LATCHED
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 from tf2_msgs.msg import TFMessage
@@ -178,6 +179,7 @@ def test_what_it_says_of_missing_and_bad_input(graph, portraits):
     graph.wait_for_log('/image has a publisher (test), but no messages come')
     bad = {
         "'32FC1' is not supported": raw(picture, encoding='32FC1', width=240),
+        "'8UC3' is not supported": raw(picture, encoding='8UC3'),
         "'banana' is not supported": raw(picture, encoding='banana'),
         'the image is 60000 x 60000: the limit is': raw(picture, width=60000, height=60000),
         'too few for 320 x 480': raw(picture, height=480),
@@ -229,6 +231,19 @@ def test_compressed_images(graph, portraits, topic):
     jpeg = cv2.imencode('.jpg', room((portraits.head(), 160, 120)))[1].tobytes()
     (head,) = node.ask(CompressedImage(format='jpeg', data=array('B', jpeg)))
     assert 0.5 < head.confidence <= 1
+
+
+def test_large_images_come_reliably_unless_a_publisher_cannot_do_that(graph, portraits):
+    node, image = Node(graph), raw(room((portraits.head(), 160, 120), size=(640, 480)))
+
+    def reliability():
+        node.ask(image)
+        return {each.qos_profile.reliability for each in subscriptions('/image')}
+
+    subscriptions = graph.node.get_subscriptions_info_by_topic
+    graph.wait(lambda: reliability() == {ReliabilityPolicy.RELIABLE}, 'a reliable subscription')
+    node.images = graph.node.create_publisher(Image, '/image', qos_profile_sensor_data)
+    assert len(node.ask(raw(room((portraits.head(), 160, 120))))) == 1
 
 
 def test_a_stalled_node_goes_on_with_the_newest_frame(graph, portraits):

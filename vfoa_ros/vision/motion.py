@@ -12,7 +12,7 @@ _CLEAR_PEAK = 0.15
 
 
 class CameraMotion:
-    """Phase correlation on thumbnails. The one that is kept is too coarse to show who is there."""
+    """Phase correlation on thumbnails. Only the latest is kept."""
 
     def __init__(self) -> None:
         self._before: Image | None = None
