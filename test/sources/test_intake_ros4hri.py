@@ -57,6 +57,13 @@ def test_faces_stamped_by_another_clock_than_their_list_are_used(intake, offset)
         assert frame.poses[0, 1] == pytest.approx(time)
 
 
+@pytest.mark.parametrize('arrival', [0.1, 0.2])
+def test_a_missed_face_is_left_out_however_soon_its_list_arrives(intake, arrival):
+    detect(intake, 0, a=0)
+    (frame,) = intake.faces(ids(ns(0.2), 'a'), ns(arrival)) + intake.tick(ns(1))
+    assert frame.people == ()
+
+
 def test_a_listed_face_with_no_fresh_pose_is_left_out(intake):
     detect(intake, 0, a=0, b=1)
     intake.transforms(face_link(1, 'a', 0), ns(1))

@@ -15,12 +15,13 @@ _MOST_SAMPLES = 2000
 class Link:
     """Samples in order of their stamps. A static link has one, which holds at all times."""
 
-    __slots__ = ('_transforms', 'heard', 'parent', 'stamps', 'static')
+    __slots__ = ('_transforms', 'heard', 'matched', 'parent', 'stamps', 'static')
 
     def __init__(self, parent: str, *, static: bool) -> None:
         self.parent = parent
         self.static = static
         self.heard = 0  # When the latest sample arrived.
+        self.matched: int | None = None  # A face's latest sample that fitted a list's stamp.
         self.stamps: list[int] = []
         self._transforms: list[Transform] = []
 

@@ -49,7 +49,10 @@ def _seen_at(link: Link, sighting: Sighting) -> int | None:
     """Give the stamp of the pose that belongs to a list of faces, if there is one."""
     nearest, newest = link.nearest(sighting.sent), link.stamps[-1]
     if link.static or abs(nearest - sighting.sent) <= _SEEN_WITHIN:
+        link.matched = nearest
         return nearest
+    if link.matched == newest:  # The clocks agree, so the detector has missed the face since.
+        return None
     # A pose that came with the list belongs to it, even if another clock has stamped it.
     other_clock = newest < sighting.sent or abs(nearest - sighting.sent) > STALE
     return newest if other_clock and link.heard > sighting.arrived - _SEEN_WITHIN else None
