@@ -1,5 +1,6 @@
 """Real nodes in their own processes, and a test's node that talks to them over DDS."""
 
+import os
 import subprocess
 import time
 from contextlib import ExitStack
@@ -23,6 +24,7 @@ class Graph(ExitStack):
         self._log = folder / 'nodes.log'
         self._log.touch()
         self.enter_context(private_graph())
+        os.environ['ROS_PYTHON_CHECK_FIELDS'] = '1'  # Have the nodes as strict as on Humble.
         context = rclpy.Context()
         context.init()
         self.callback(context.shutdown)

@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+import time
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from vfoa_ros.client import Attention
 from vfoa_ros.model.events import ENDINGS
 from vfoa_ros.model.frame import SECOND
 from vfoa_ros.msg import DialogContext, FocusEvent
+from vfoa_ros.nodes.subscriptions import KNOWS_AGE
 
 
 def place(point):
@@ -68,6 +70,10 @@ def test_pictures(graph, tmp_path):
     assert image.encoding == 'bgr8'
     assert np.reshape(image.data, (image.height, image.width, 3)).std() > 5
 
+    assert graph.set_parameters('/vfoa_node', preset='cone').successful  # It forgets anna.
+    drawings.clear()
+    graph.wait(lambda: len(drawings) > 1)
+
 
 def test_markers_in_an_optical_frame_lie_where_the_heads_are(graph):
     graph.start('vfoa_node')
@@ -110,6 +116,17 @@ def test_the_client_answers_and_never_calls_the_past_the_present(graph, talk):
     graph.wait(lambda: not attention.is_live())
     assert (attention.looking_at_robot(), attention.focus_of('anna')) == ([], None)
     assert attention.probabilities('anna') == {}
+
+
+@pytest.mark.skipif(not KNOWS_AGE, reason='Humble does not tell when a message arrived')
+def test_answers_that_waited_while_the_dialog_node_was_busy_are_stale(graph, talk):
+    attention = Attention(graph.node, max_age=0.5, shortest_look=0)
+    talk.show_until(lambda _: attention.looking_at_robot(), head('anna', 'robot'))
+    for _ in range(5):
+        talk.send(head('anna', 'poster'))
+    time.sleep(1.5)  # as a call to speak would
+    graph.wait(lambda: attention.looked_at('anna', 'poster', within=60))
+    assert attention.focus_of('anna') is None
 
 
 def test_the_client_speaks_into_the_nodes_namespace(graph):

@@ -13,9 +13,11 @@ from vfoa_ros.model.frame import SECOND
 from vfoa_ros.model.tracker import Focuses
 from vfoa_ros.msg import Focus, FocusArray, FocusEvent
 
+_END_OF_TIME = 2**31 * SECOND - 1  # A stamp that counts on from a broken one may lie beyond it.
+
 
 def header(stamp: int, frame: str) -> Header:
-    seconds, nanoseconds = divmod(stamp, SECOND)
+    seconds, nanoseconds = divmod(min(stamp, _END_OF_TIME), SECOND)
     return Header(stamp=Time(sec=seconds, nanosec=nanoseconds), frame_id=frame)
 
 

@@ -59,7 +59,7 @@ class Markers:
         self, frame: Frame, focuses: Focuses, whereabouts: Mapping[str, Sequence[float]]
     ) -> Iterator[Marker]:
         for row, (person, best) in enumerate(zip(frame.people, focuses.best, strict=True)):
-            head, shade = frame.poses[row, POSITION], colour(list(whereabouts).index(person))
+            head, shade = frame.poses[row, POSITION], colour(focuses.states.index(person))
             nose = head + 0.45 * unit_vectors(frame.poses[row, ANGLES])
             target, probability = focuses.states[best], float(focuses.probabilities[row, best])
             yield self._ball('heads', head.tolist(), HEAD, _rgba(shade))
