@@ -2,7 +2,7 @@
 
     ./dev run python bench/papers.py [TRIALS]
 
-It makes 36 fits, which takes about ten minutes on two cores.
+It makes 36 fits, which takes about five minutes on two cores.
 """
 
 import sys
@@ -84,10 +84,11 @@ def claims_of_1998():
 
 def claims_of_2012(trials):
     sets = {
-        'Café (real)': folder('cafe'),
+        # Every fifth frame: at 25 Hz the fits take five times as long and score no better.
+        'Café at 5 Hz (real)': [each.select(each.frame % 5 == 0) for each in folder('cafe')],
         'Robot visits (simulated)': strangers(folder('nao_simulated')),
         'Meeting, bodies turn (simulated)': strangers(
-            [simulate('turning-meeting', seed, 300) for seed in range(6)]
+            [simulate('turning-meeting', seed, 120) for seed in range(6)]
         ),
     }
     print_header('FRR, %, cross-validated', [*MODELS_2012, "G1's fitted α_H"])

@@ -15,7 +15,7 @@ from vfoa_ros.model.recording import Recording
 from vfoa_ros.model.settings import Settings
 from vfoa_ros.model.tracker import Tracker
 
-SETTINGS = Settings().changed(look_begins_after=0.2, look_ends_after=0.5, person_lost_after=1.5)
+SETTINGS = Settings().changed(look_begins_after=0.2, look_ends_after=0.45, person_lost_after=1.5)
 TENTH = SECOND // 10
 
 

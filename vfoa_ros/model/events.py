@@ -51,6 +51,7 @@ class _Person:
     last: int
     look: _Look | None = None  # What has been announced.
     glance: _Look | None = None  # What may be announced next.
+    strayed: int = 0  # While there is a glance: the first frame away from the look.
 
 
 _Shared = dict[tuple[str, tuple[str, ...], str, str], list[_Look]]
@@ -111,6 +112,8 @@ class Announcer:
         if look and look.target == target:
             look.last, person.glance = now, None
             return
+        if glance is None:
+            person.strayed = now
         if glance is None or glance.target != target:
             glance = person.glance = _Look(target, kind, now, now)
         glance.evidence += (now - glance.last) * probability
@@ -118,7 +121,7 @@ class Announcer:
         settled = (
             target != UNFOCUSED and glance.evidence >= self.settings.look_begins_after * SECOND
         )
-        if look and (settled or now - look.last > self.settings.look_ends_after * SECOND):
+        if look and (settled or now - person.strayed >= self.settings.look_ends_after * SECOND):
             ends.append(self._event(LOOK_ENDED, (name,), look.target, look.kind, [look]))
             person.look = None
         if settled:

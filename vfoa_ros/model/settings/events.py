@@ -17,7 +17,7 @@ class EventSettings:
         high=10.0,
     )
     look_ends_after: float = setting(
-        0.5,
+        0.25,
         'How long the focus may stray before a look is over.',
         unit='s',
         low=0.0,
