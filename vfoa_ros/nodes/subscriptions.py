@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+from rclpy.callback_groups import MutuallyExclusiveCallbackGroup
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.subscription import Subscription, SubscriptionEventCallbacks
@@ -70,6 +71,7 @@ class Inbox:
         if kind not in self._subscriptions:
             qos = QoSProfile(depth=100, reliability=offer.reliability, durability=offer.durability)
             quiet = SubscriptionEventCallbacks(use_default_callbacks=False)  # about mismatches
+            own = MutuallyExclusiveCallbackGroup()  # The node's group never forgets a member.
             self._subscriptions[kind] = self._node.create_subscription(
-                self._type, self._topic, self._take, qos, event_callbacks=quiet
+                self._type, self._topic, self._take, qos, event_callbacks=quiet, callback_group=own
             )

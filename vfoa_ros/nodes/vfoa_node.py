@@ -40,6 +40,7 @@ class VfoaNode(Node):
         self._latest: tuple[Frame, Focuses] | None = None  # None once the input has stopped.
         self._answered_at = self._answers = 0
 
+        self._writer = answers.FocusWriter()
         self._focus = self.create_publisher(FocusArray, 'focus', 10)
         self._events = self.create_publisher(FocusEvent, 'focus_events', EVENTS)
         self._pictures = Pictures(self, self._intake)
@@ -78,7 +79,7 @@ class VfoaNode(Node):
         if self._everybody:
             within = self._config.settings.person_lost_after
             self._latest = self._everybody.complete(frame, focuses, within)
-        message = answers.focus_array(self._latest[1], self._intake.decoding_frame or '')
+        message = self._writer.write(self._latest[1], self._intake.decoding_frame or '')
         self._focus.publish(message)
         self._announce(self._announcer.step(focuses))
         if self._gazing:
