@@ -18,6 +18,7 @@ install(DIRECTORY msg/ DESTINATION "${python_dir}/vfoa_ros/definitions")
 install(DIRECTORY config launch DESTINATION share/${PROJECT_NAME} PATTERN "*.pyc" EXCLUDE)
 
 function(install_program name module destination)
+  # The template is executable, because --symlink-install only links to its copy.
   configure_file(cmake/program.py.in programs/${name} @ONLY)
   install(PROGRAMS "${PROJECT_BINARY_DIR}/programs/${name}" DESTINATION ${destination})
 endfunction()
