@@ -90,3 +90,14 @@ def test_real_ros4hri_bag(graph, shared, name):
     people = [focus.person_id for answer in answers for focus in answer.people]
     settled = len(rows) // 2  # Live, a face goes by its own id until its person's has come.
     assert people[settled:] == [row['person'] for row in rows[settled:]]
+
+
+@pytest.mark.parametrize(
+    ('option', 'cause'), [('--rate=nan', 'must be a number'), ('--namespace=a b', 'not a valid')]
+)
+def test_replay_refuses_with_one_line(graph, tmp_path, option, cause):
+    recording = tmp_path / 'poses.csv'
+    recording.write_text('time,x,y,z,pan,tilt\n0,2,0,0,180,0\n')
+    assert graph.run(*VFOA, 'replay', recording, option).wait(30) != 0
+    (line,) = graph.log.splitlines()
+    assert cause in line

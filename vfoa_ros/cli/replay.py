@@ -12,6 +12,7 @@ import click
 from vfoa_ros.cli import options
 from vfoa_ros.cli.loading import load
 from vfoa_ros.cli.parallel import progress
+from vfoa_ros.cli.simulate import not_nan
 from vfoa_ros.errors import VfoaError
 
 _PATIENCE = 10.0  # Seconds to wait for a subscriber.
@@ -35,7 +36,11 @@ class _Programme(NamedTuple):
 @options.one_input
 @options.scene
 @click.option(
-    '--rate', type=click.FloatRange(0.01, 1000), default=1.0, help='Times as fast as recorded.'
+    '--rate',
+    type=click.FloatRange(0.01, 1000),
+    default=1.0,
+    callback=not_nan,
+    help='Times as fast as recorded.',
 )
 @click.option('--loop', is_flag=True, help='Start again at the end, until Ctrl-C.')
 @click.option('--namespace', default='', help='For all topics but /clock, TF and ROS4HRI.')

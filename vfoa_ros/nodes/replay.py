@@ -13,6 +13,7 @@ from rclpy.node import Node
 from rclpy.qos import QoSProfile
 from rclpy.signals import SignalHandlerOptions
 from rclpy.time import Time
+from rclpy.validate_namespace import validate_namespace
 from rosgraph_msgs.msg import Clock
 
 from vfoa_ros.errors import VfoaError
@@ -79,11 +80,14 @@ class Player:
 @contextmanager
 def player(topics: Mapping[str, str], namespace: str) -> Iterator[Player]:
     """Join the ROS graph for the length of the block."""
+    namespace = f'/{namespace.strip("/")}'
+    try:
+        validate_namespace(namespace)
+    except InvalidNamespaceException:
+        raise VfoaError(f'{namespace!r} is not a valid namespace') from None
     rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
     try:
         yield Player(rclpy.create_node('vfoa_replay', namespace=namespace), topics)
-    except InvalidNamespaceException:
-        raise VfoaError(f'{namespace!r} is not a valid namespace') from None
     finally:
         rclpy.shutdown()
 
