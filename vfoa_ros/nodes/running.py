@@ -13,10 +13,10 @@ from vfoa_ros.errors import VfoaError
 from vfoa_ros.nodes.spinner import Spinner
 
 
-def run(make_node: Callable[[], Node]) -> None:
+def run(make_node: Callable[[], Node], at_end: Callable[[Node], None] | None = None) -> None:
     """Spin a node until Ctrl-C.
 
-    A ``VfoaError`` ends the process with one line. ``destroy_node`` may still publish.
+    A ``VfoaError`` ends the process with one line. ``at_end`` may still publish.
     """
     signals: list[int] = []
     for number in (signal.SIGINT, signal.SIGTERM):
@@ -27,6 +27,8 @@ def run(make_node: Callable[[], Node]) -> None:
         spinner = Spinner(node)
         while not signals:
             spinner.spin_once()
+        if at_end:
+            at_end(node)
         node.destroy_node()
     except (VfoaError, OSError) as error:
         rclpy.logging.get_logger(Path(sys.argv[0]).stem).fatal(str(error))

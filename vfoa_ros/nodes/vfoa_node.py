@@ -54,10 +54,10 @@ class VfoaNode(Node):
         Diagnostics(self, self._check_health)
         self.get_logger().info(f'listening to {", ".join(self._inputs.pose_topics)}')
 
-    def destroy_node(self) -> None:
+    def finish(self) -> None:
+        """End every look, and see that the news arrives."""
         self._announce(self._announcer.finish())
         self._events.wait_for_all_acked(Duration(seconds=0.5))
-        super().destroy_node()
 
     def _reconfigure(self) -> None:
         settings = self._intake.settings = self._announcer.settings = self._config.settings
@@ -124,7 +124,7 @@ class VfoaNode(Node):
 
 
 def main() -> None:
-    run(VfoaNode)
+    run(VfoaNode, at_end=VfoaNode.finish)
 
 
 if __name__ == '__main__':
