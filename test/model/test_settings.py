@@ -1,3 +1,6 @@
+import runpy
+from pathlib import Path
+
 import pytest
 
 from vfoa_ros.errors import VfoaError
@@ -32,3 +35,8 @@ def test_a_wrong_value_is_refused_with_the_reason(values, message):
 def test_an_unknown_preset_lists_the_known_ones():
     with pytest.raises(VfoaError, match='sheikhi2012-g2'):
         preset('g2')
+
+
+def test_the_settings_page_is_up_to_date():
+    script = runpy.run_path(str(Path(__file__).parents[2] / 'docs' / 'settings_page.py'))
+    assert script['PAGE'].read_text(encoding='utf-8') == script['page']()

@@ -125,7 +125,7 @@ def _chunk(
                 place = own if name in PER_STATE else slice(None)
                 getattr(sight, name)[..., column, place] = field[..., poses, 0, :]
         sight.elapsed[~seen, column] = sight.confidence[~seen, column] = 0.0
-        sight.robot[column, own], numbers[column, own] = lane.track.sight.robot, lane.states
+        sight.kind[column, own], numbers[column, own] = lane.track.sight.kind, lane.states
         rows[seen, column] = lane.rows[poses[seen]]
     cells = np.flatnonzero(rows >= 0)
     return _Chunk(change, sight, cells, rows.ravel()[cells], numbers)
@@ -145,6 +145,6 @@ def _blank_sight(period: list[int], lanes: list[_Lane], states: int) -> Sight:
         direction=np.zeros((2, *each)),
         distance=np.zeros(each),
         size=np.zeros((2, *each)),
-        robot=np.zeros(each[1:], dtype=bool),
+        kind=np.zeros(each[1:], dtype=np.int64),
         context=np.ones(each) if has_context else None,
     )

@@ -1,6 +1,7 @@
 """Decoding of a whole recording, online or offline."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -17,6 +18,9 @@ from vfoa_ros.model.tracks import tracks
 
 __all__ = ['Decoded', 'decode']
 
+HINDSIGHT = 0.7
+"""Smoothing counts much of the same evidence from both sides, so it is reported with less power."""
+
 
 def decode(
     recording: Recording, settings: Settings, offline: bool = False, explain: bool = False
@@ -25,7 +29,9 @@ def decode(
     if offline and settings.gaze_model == 'head':
         return _decode_with_reestimation(recording, settings, explain)
     smooth = offline and settings.gaze_model not in ('cone', 'sectors')
-    decoder = Decoder(settings.changed(greedy=False) if smooth else settings)
+    if smooth:
+        settings = replace(settings, greedy=False, certainty=HINDSIGHT * settings.certainty)
+    decoder = Decoder(settings)
     passes = _forward(recording, settings, decoder, keep_links=smooth or explain)
     decoded = Decoded.blank(recording)
     for each in smoothed(passes) if smooth else passes:

@@ -7,6 +7,7 @@ import numpy as np
 from vfoa_ros.model.arrays import Floats
 from vfoa_ros.model.geometry import unit_vectors
 from vfoa_ros.model.scene import HEAD_SIZE, UNFOCUSED, USUAL_SIZES, Target
+from vfoa_ros.model.sight import kind_numbers
 
 USUAL_DISTANCE = 2.0
 """Metres to a target that has only a direction, to give it an angular size."""
@@ -22,7 +23,7 @@ class Layout:
         everything = [*targets, *(Target(name, 'person', size=HEAD_SIZE) for name in people)]
         self.states = (*(each.name for each in everything), UNFOCUSED)
         self.kinds = (*(each.kind for each in everything), UNFOCUSED)
-        self.robot = np.array([[kind == 'robot' for kind in self.kinds]])
+        self.kind_numbers = kind_numbers(self.kinds)
         sizes = [each.size or USUAL_SIZES[each.kind] for each in everything]
         self.sizes = _per_state(sizes, 2)
         self._places = _per_state([_place(each) for each in everything], 3)

@@ -79,7 +79,7 @@ class Room:
             poses[ANGLES],
             *layout.view_from(position),
             layout.sizes,
-            layout.robot,
+            layout.kind_numbers,
             self._dialog.gains(stamps, layout.states, self._settings),
         )
 

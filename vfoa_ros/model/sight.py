@@ -5,6 +5,7 @@ broadcast along any of length one. Pan and tilt, or x, y and z, stack on an axis
 state is ``unfocused``.
 """
 
+from collections.abc import Iterable
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -16,6 +17,8 @@ LEARNING_PERIOD = 500_000_000
 
 NEAREST = 0.1
 """Metres. Nothing nearer to a head can be looked at, which rules out the head itself."""
+
+PERSON, ROBOT = 1, 2
 
 Numbers = TypeVar('Numbers', Floats, Ints)
 
@@ -36,13 +39,18 @@ class Sight(NamedTuple):
     direction: Floats  # (2, T, B, K) degrees
     distance: Floats  # (T, B, K) metres; 0 for the observer's own head and for unfocused
     size: Floats  # (2, T, B, K) width and height in metres
-    robot: Bools  # (B, K)
+    kind: Ints  # (B, K) as kind_numbers gives them
     context: Floats | None  # (T, B, K) how much likelier the dialog makes each state
 
     @property
     def visible(self) -> Bools:
         """Which states (T, B, K) are targets that can be looked at."""
         return self.distance > NEAREST
+
+
+def kind_numbers(kinds: Iterable[str]) -> Ints:
+    """Return the kinds of the states as (1, K): PERSON, ROBOT or 0."""
+    return np.array([[{'person': PERSON, 'robot': ROBOT}.get(kind, 0) for kind in kinds]])
 
 
 def preceding(last: Numbers, values: Numbers) -> Numbers:

@@ -11,7 +11,7 @@ from vfoa_ros.model.blocks import Block, blocks
 from vfoa_ros.model.recording import Recording
 from vfoa_ros.model.scene import UNFOCUSED
 from vfoa_ros.model.settings import Settings
-from vfoa_ros.model.sight import Sight
+from vfoa_ros.model.sight import Sight, kind_numbers
 
 PER_FRAME = ('time', 'elapsed', 'confidence', 'position', 'head')
 PER_STATE = ('direction', 'distance', 'size', 'context')
@@ -56,7 +56,7 @@ def _track(stay: list[tuple[Block, int]]) -> Track:
     }
     sight = Sight(
         period=np.concatenate([part['period'] for part in parts]).tolist(),
-        robot=np.array([[kind == 'robot' for kind in kinds.values()]]),
+        kind=kind_numbers(kinds.values()),
         **fields,
     )
     if not (fields['context'] != 1).any():

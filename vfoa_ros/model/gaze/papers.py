@@ -11,7 +11,7 @@ from vfoa_ros.model.gaze.history import PoseHistory
 from vfoa_ros.model.geometry import wrap
 from vfoa_ros.model.hmm import normalised
 from vfoa_ros.model.settings import Settings
-from vfoa_ros.model.sight import Rearrangement, Sight
+from vfoa_ros.model.sight import ROBOT, Rearrangement, Sight
 
 
 def midline_pose(target: Floats, share: Floats, previous_pose: Floats, weight: float) -> Floats:
@@ -30,7 +30,7 @@ def midline_pose(target: Floats, share: Floats, previous_pose: Floats, weight: f
 
 def fixed_reference(sight: Sight) -> Floats:
     """Return the baseline's reference: towards the robot, or else the middle of the targets."""
-    robots = sight.visible & sight.robot
+    robots = sight.visible & (sight.kind == ROBOT)
     chosen = np.where(robots.any(axis=-1, keepdims=True), robots, sight.visible)
     total = (np.exp(1j * np.radians(sight.direction)) * chosen).sum(axis=-1, keepdims=True)
     reference: Floats = np.degrees(np.angle(total))

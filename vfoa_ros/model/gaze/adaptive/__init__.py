@@ -16,7 +16,7 @@ from vfoa_ros.model.gaze.adaptive.habits import Habits
 from vfoa_ros.model.gaze.adaptive.interest import Interest
 from vfoa_ros.model.gaze.adaptive.lesson import Lesson, Outlook
 from vfoa_ros.model.gaze.adaptive.motion import Motion
-from vfoa_ros.model.gaze.adaptive.reference import Reference
+from vfoa_ros.model.gaze.adaptive.reference import Reference, drawn_by_scene
 from vfoa_ros.model.geometry import wrap
 from vfoa_ros.model.hmm import normalised
 from vfoa_ros.model.settings import Settings
@@ -24,6 +24,9 @@ from vfoa_ros.model.sight import LEARNING_PERIOD, Rearrangement, Sight
 
 LONGEST_STEP = LEARNING_PERIOD / SECOND
 """Seconds. After a gap, one pose counts for no more than this."""
+
+LARGEST_MISS = 2.0
+"""Spreads. A larger error teaches no more: the belief has just not caught up with the head."""
 
 
 class Plan(NamedTuple):
@@ -35,7 +38,6 @@ class Plan(NamedTuple):
     pull: Floats
     prior: Floats
     reference: Floats
-    log_keep: Floats  # (K,) for one second
 
 
 class _Latest(NamedTuple):
@@ -90,13 +92,13 @@ class AdaptiveGaze:
         return runs[0] if len(runs) == 1 else np.concatenate(runs)
 
     def _evidence(self, sight: Sight, frames: slice, lag: Floats, weight: Floats) -> Evidence:
-        offset, sharpness, level, pull, prior, reference, log_keep = self._plan
+        offset, sharpness, level, pull, prior, reference = self._plan
         lead, calm = self._motion.lead_and_calm(lag, self._settings)
         error = wrap(sight.head[:, frames] + lead - sight.direction[:, frames] - offset)
         if sight.context is not None:
             gain = sight.context[frames]
             prior, level = normalised(prior * gain), level + np.log(gain)
-        keep = np.exp(sight.elapsed[frames] * log_keep)
+        keep = np.exp(sight.elapsed[frames] * -self._settings.leaving_rate)
         return Evidence(
             error, sharpness * (weight * calm), level * weight, pull, keep, prior, reference
         )
@@ -110,29 +112,31 @@ class AdaptiveGaze:
         self._taught_until = now
         lag = lag[:, frame]
         head, position = sight.head[:, frame] - lag, sight.position[:, frame]
-        lesson = Lesson(seconds, beliefs[-1] * seconds, error[:, -1], head, lag, position)
+        limit = LARGEST_MISS / np.sqrt(2 * self._plan.sharpness[:, 0])
+        miss = np.minimum(np.maximum(error[:, -1], -limit), limit)
+        lesson = Lesson(seconds, beliefs[-1] * seconds, miss, head, lag, position)
         for part in self._parts:
             part.learn(lesson, self._settings)
 
     def _make_plan(self, outlook: Outlook) -> Plan:
         settings = self._settings
-        aside = wrap(outlook.direction[0] - self._reference.body(outlook, settings))
-        shares = self._interest.shares(outlook, aside, settings)
-        reference = self._reference.towards(aside, shares, settings)
+        body = self._reference.body(outlook, settings)
+        aside = wrap(outlook.direction - body)
+        shares = self._interest.shares(outlook, aside[0], settings)
+        reference = body + drawn_by_scene(outlook, aside, shares, settings)
         target = wrap(outlook.direction - reference) * outlook.visible
         expected, variance = self._habits.head_pose(outlook, target, self._motion.jitter, settings)
+        expected += reference
+        expected[:, :, -1] = reference[0, :, 0], body[1, :, 0] + settings.unfocused_lift
         prior = self._interest.with_unfocused(shares, settings)
         # The prior weighs every pose too, so that unlikely targets do not catch a passing head.
         level = np.full(prior.shape, IMPOSSIBLE)
         np.log(prior / np.sqrt(variance[0] * variance[1]), out=level, where=prior > 0)
-        log_keep = np.full(prior.shape[-1], -settings.leaving_rate)
-        log_keep[-1] = -settings.return_rate
         return Plan(
-            (reference + expected - outlook.direction)[:, None],
+            (expected - outlook.direction)[:, None],
             0.5 / variance[:, None],
             level,
             settings.shift_pull * target[:, None],
             prior,
             reference[:, None],
-            log_keep,
         )

@@ -3,7 +3,7 @@
 import numpy as np
 
 from vfoa_ros.model.arrays import Floats
-from vfoa_ros.model.gaze.adaptive.lesson import LONG_MEMORY, Lesson, Outlook, total
+from vfoa_ros.model.gaze.adaptive.lesson import LONG_MEMORY, ONE_LOOK, Lesson, Outlook, total
 from vfoa_ros.model.settings import Settings
 from vfoa_ros.model.sight import Rearrangement
 
@@ -35,7 +35,7 @@ class Habits:
     ) -> tuple[Floats, Floats]:
         """Return the mean and the variance (2, B, K) of the head's pose in each state.
 
-        ``target`` and the mean are angles from the reference, where unfocused has its mean.
+        ``target`` and the mean are angles from the reference. Unfocused gets only its variance.
         """
         pan, tilt = target
         axes = np.array([1.0, settings.tilt_tightness])[:, None, None]
@@ -54,14 +54,13 @@ class Habits:
         variance = (settings.head_spread * axes) ** 2 + jitter + doubt[:2]
         variance = variance + (settings.size_spread * outlook.extent) ** 2
         variance[0] += doubt[2] * pan * pan
-        mean[..., -1] = 0.0
         variance[..., -1] = [[settings.neck_range**2], [settings.unfocused_tilt_spread**2]]
         self._pan, self._variance = pan, variance
         return mean, variance
 
-    def learn(self, lesson: Lesson, settings: Settings) -> None:
+    def learn(self, lesson: Lesson, _settings: Settings) -> None:
         """Count each look's length of errors as one observation."""
-        weight = lesson.looks / (settings.look_length * self._variance)
+        weight = lesson.looks / (ONE_LOOK * self._variance)
         weight[..., -1] = 0.0
         miss, lever = weight * lesson.error, self._pan
         information = total(np.concatenate([weight, weight[:1] * lever * lever]))

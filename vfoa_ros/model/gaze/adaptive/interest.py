@@ -10,6 +10,9 @@ from vfoa_ros.model.sight import Rearrangement
 SWAY = 0.25
 """Metres that a head moves without its owner walking."""
 
+WALKING_MEMORY = 1.0
+"""Metres of walking in which past looks are forgotten."""
+
 _TINY = 1e-12
 
 
@@ -37,7 +40,8 @@ class Interest:
         """Return each target's share (B, K) of the looks at targets."""
         appeal = (outlook.extent[0] * outlook.extent[1]) ** settings.size_appeal
         appeal *= within_view(aside) / np.hypot(outlook.distance, settings.near_distance)
-        appeal *= np.where(outlook.robot, settings.robot_appeal, 1.0) * outlook.visible
+        by_kind = np.array([1.0, settings.person_appeal, settings.robot_appeal])
+        appeal *= by_kind[outlook.kind] * outlook.visible
         seconds = appeal * (settings.prior_seconds / (total(appeal) + _TINY))
         seconds += self._looks * outlook.visible
         shares: Floats = seconds / (total(seconds) + _TINY)
@@ -54,9 +58,9 @@ class Interest:
     def learn(self, lesson: Lesson, settings: Settings) -> None:
         """Count looks. Old ones fade with time, and with walking, which changes what matters."""
         walked = self._walk_to(lesson.position[:2])
-        fading = lesson.seconds / -settings.short_memory - walked / settings.walking_memory
+        fading = lesson.seconds / -settings.short_memory - walked / WALKING_MEMORY
         self._looks = np.exp(fading) * self._looks + lesson.looks
-        kept = np.exp(fading * (settings.short_memory / settings.unfocused_memory))
+        kept = np.exp(fading * (settings.short_memory / settings.prior_seconds))
         self._unfocused = kept * self._unfocused + lesson.looks[:, -1:]
         self._seconds = kept * self._seconds + lesson.seconds
 

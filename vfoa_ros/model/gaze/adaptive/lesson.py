@@ -4,11 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vfoa_ros.model.arrays import Bools, Floats
-from vfoa_ros.model.sight import NEAREST, Sight
+from vfoa_ros.model.arrays import Bools, Floats, Ints
+from vfoa_ros.model.sight import NEAREST, ROBOT, Sight
 
 LONG_MEMORY = 300.0
 """Seconds in which a person's lasting traits are forgotten, so that no mistake stays for ever."""
+
+ONE_LOOK = 2.5
+"""Seconds. Errors repeat themselves for about this long, so that they teach as one."""
 
 
 class Lesson(NamedTuple):
@@ -16,7 +19,7 @@ class Lesson(NamedTuple):
 
     seconds: Floats  # (B, 1) since the lesson before; 0 for somebody who was not seen
     looks: Floats  # (B, K) those seconds, shared among the states by belief
-    error: Floats  # (2, B, K) the head minus its expected pose
+    error: Floats  # (2, B, K) the head minus its expected pose, within limits
     head: Floats  # (2, B, 1) smoothed
     lag: Floats  # (2, B, 1) the raw head minus the smoothed one
     position: Floats  # (3, B, 1)
@@ -34,7 +37,8 @@ class Outlook(NamedTuple):
     distance: Floats  # (B, K)
     extent: Floats  # (2, B, K) half the width and height, in degrees
     visible: Bools  # (B, K)
-    robot: Bools  # (B, K)
+    kind: Ints  # (B, K)
+    robot: Floats  # (B, K) shares 1 among the visible robots, if there are any
 
     @classmethod
     def of(cls, sight: Sight, frame: int) -> 'Outlook':
@@ -43,7 +47,10 @@ class Outlook(NamedTuple):
         size = sight.size[:, min(frame, sight.size.shape[1] - 1)]
         extent = np.degrees(np.arctan2(size, 2 * distance))
         head, direction = sight.head[:, frame], sight.direction[:, frame]
-        return cls(head, direction, distance, extent, distance > NEAREST, sight.robot)
+        visible = distance > NEAREST
+        robots = np.where(sight.kind == ROBOT, visible, 0.0)
+        robots /= np.maximum(total(robots), 1.0)
+        return cls(head, direction, distance, extent, visible, sight.kind, robots)
 
 
 def total(values: Floats) -> Floats:

@@ -21,7 +21,7 @@ class Motion:
         """Follow people who came or went."""
         self._head, self._lag = map(change.per_observer, (self._head, self._lag))
         self._tremor, self._seconds = map(change.per_observer, (self._tremor, self._seconds))
-        self.jitter = change.per_observer(self.jitter, 1.0)
+        self.jitter = change.per_observer(self.jitter, np.pi / 2)
 
     def lag(self, sight: Sight, settings: Settings) -> Floats:
         """Return the lag (2, T, B, 1) in these frames."""
@@ -48,7 +48,8 @@ class Motion:
         kept = lesson.kept(LONG_MEMORY)
         self._tremor = kept * self._tremor + lesson.seconds * np.abs(lesson.lag[1])
         self._seconds = kept * self._seconds + lesson.seconds
-        self.jitter = ((self._tremor + 1) / (self._seconds + 1)) ** 2
+        # The mean size starts at 1 degree. Gaussian noise has pi / 2 times its square as variance.
+        self.jitter = np.pi / 2 * ((self._tremor + 1) / (self._seconds + 1)) ** 2
 
 
 def _faded_sum(kept: Floats, fresh: Floats) -> Floats:

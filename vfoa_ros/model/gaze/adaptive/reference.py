@@ -4,7 +4,7 @@ import numpy as np
 
 from vfoa_ros.model.arrays import Floats
 from vfoa_ros.model.gaze.adaptive.interest import within_view
-from vfoa_ros.model.gaze.adaptive.lesson import LONG_MEMORY, Lesson, Outlook, total
+from vfoa_ros.model.gaze.adaptive.lesson import LONG_MEMORY, ONE_LOOK, Lesson, Outlook, total
 from vfoa_ros.model.geometry import wrap
 from vfoa_ros.model.settings import Settings
 from vfoa_ros.model.sight import Rearrangement
@@ -12,9 +12,29 @@ from vfoa_ros.model.sight import Rearrangement
 BODY_TURN = 0.5
 """Seconds in which the body comes round to a head that is turned too far."""
 
+ROBOT_PULL = 0.1
+"""Whoever talks with a robot keeps facing it a little, wherever they look."""
+
+
+def drawn_by_scene(outlook: Outlook, aside: Floats, shares: Floats, settings: Settings) -> Floats:
+    """Return the step (2, B, 1) from the body to the reference, given the targets' angles aside.
+
+    People face what they look at, so when a head is turned to one side of all the targets, the
+    targets say more about the body than the head does.
+    """
+    step = total(shares * aside)
+    step[0] = settings.scene_pull * step[0] + ROBOT_PULL * _to_robot(outlook, aside[0])
+    step[1] = settings.scene_tilt_pull * step[1] + settings.reference_lift
+    return step
+
+
+def _to_robot(outlook: Outlook, aside: Floats) -> Floats:
+    """Return the pan towards the robots, less for one that is far aside, and 0 with none."""
+    return total(outlook.robot * within_view(aside) * aside)
+
 
 class Reference:
-    """A running mean of the head's pose, as in the paper, that the neck and the scene correct."""
+    """A running mean of the head's pose, as in the paper, that the neck and the misses correct."""
 
     def __init__(self) -> None:
         """Start with nobody."""
@@ -28,23 +48,12 @@ class Reference:
         self._tilt_seconds = change.per_observer(self._tilt_seconds)
 
     def body(self, outlook: Outlook, settings: Settings) -> Floats:
-        """Return the body's pan (B, 1). A newcomer's lies between their head and a robot."""
+        """Return its pan and tilt (2, B, 1). A newcomer's lies between their head and a robot."""
         if (new := np.isnan(self._pan)).any():
-            aside = wrap(outlook.direction[0] - outlook.head[0])
-            robots = np.where(outlook.robot & outlook.visible, 1.0, 0.0)
-            to_robot = total(robots * within_view(aside) * aside) / total(robots).clip(min=1)
-            self._pan = np.where(new, outlook.head[0] + settings.scene_pull * to_robot, self._pan)
-            self._pan_seconds = np.where(new, settings.look_length, self._pan_seconds)
-        return self._pan
-
-    def towards(self, aside: Floats, shares: Floats, settings: Settings) -> Floats:
-        """Return the reference (2, B, 1), given the targets' pans from the body and their shares.
-
-        People face what they look at, so a head that is turned to one side of all the targets
-        says less about the body than the targets do.
-        """
-        pan = self._pan + settings.scene_pull * total(shares * aside)
-        return np.array([pan, self._tilt_sum / (self._tilt_seconds + settings.look_length)])
+            to_robot = _to_robot(outlook, wrap(outlook.direction[0] - outlook.head[0]))
+            self._pan = np.where(new, outlook.head[0] + to_robot / 2, self._pan)
+            self._pan_seconds = np.where(new, ONE_LOOK, self._pan_seconds)
+        return np.array([self._pan, self._tilt_sum / (self._tilt_seconds + ONE_LOOK)])
 
     def learn(self, lesson: Lesson, settings: Settings) -> None:
         """Move towards the head."""

@@ -1,0 +1,99 @@
+"""The labelled recordings on which the default model is fitted and scored, and variants of them."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from vfoa_ros.analysis.simulation import play, simulate
+from vfoa_ros.analysis.simulation.random_room import random_room
+from vfoa_ros.model.frame import SECOND
+from vfoa_ros.model.geometry import pan_tilt
+from vfoa_ros.model.settings import Settings
+from vfoa_ros.sources.loading import load_recording
+from vfoa_ros.sources.scene_file import read_scene
+
+DATA = Path(__file__).resolve().parents[2] / 'shared' / 'data'
+FIRST_FITTING_SEED = 1000  # Rooms with lower seeds are left for scoring.
+
+
+def folder(name):
+    scene = read_scene(DATA / name / 'scene.yaml')
+    return [load_recording(file, scene, Settings()) for file in sorted((DATA / name).glob('*.csv'))]
+
+
+def rooms(seeds, duration=120.0):
+    return [simulate('room', seed, duration) for seed in seeds]
+
+
+def calm_rooms(seeds):
+    """Random rooms with 2 to 5 things, where a look lasts 3 to 10 s and not 1 to 3."""
+
+    def calm(rng):
+        room = random_room(rng)
+        things, dwell = room.things[: rng.integers(2, 6)], rng.uniform(3, 10)
+        room = replace(room, things=things, dwell=dwell, sensor=replace(room.sensor, rate=8.0))
+        return play(room, rng, 120.0)
+
+    return [calm(np.random.default_rng(seed)) for seed in seeds]
+
+
+def in_pieces(recordings, seconds=20):
+    """Cut recordings up, so that each piece is decoded from scratch."""
+    return [
+        recording.select(piece == number)
+        for recording in recordings
+        for piece in [(recording.time - recording.stamps[0]) // (seconds * SECOND)]
+        for number in np.unique(piece)
+    ]
+
+
+def thinned(recordings, rate):
+    """Keep the first frame of every 1 / rate seconds."""
+    return [
+        each.select((np.diff(each.stamps * rate // SECOND, prepend=-1) > 0)[each.frame])
+        for each in recordings
+    ]
+
+
+def started_late(recordings, seconds):
+    return [each.select(each.time >= each.stamps[0] + seconds * SECOND) for each in recordings]
+
+
+def misplaced(recordings, metres=0.2):
+    """Move each target this far, in a random direction for each recording."""
+    rng = np.random.default_rng(0)
+
+    def move(target, _):
+        step = rng.normal(size=3)
+        position = target.position + metres * step / np.linalg.norm(step)
+        return replace(target, position=tuple(position))
+
+    return _retargeted(recordings, move)
+
+
+def without_sizes(recordings):
+    return _retargeted(recordings, lambda target, _: replace(target, size=None))
+
+
+def as_directions(recordings):
+    """Give each target only its direction from the middle of everybody's heads."""
+
+    def point(target, recording):
+        direction = pan_tilt(target.position - recording.poses[:, :3].mean(axis=0))
+        return replace(target, position=None, size=None, direction=tuple(direction))
+
+    return _retargeted(recordings, point)
+
+
+def _retargeted(recordings, change):
+    return [
+        replace(
+            recording,
+            situations=tuple(
+                now._replace(targets=tuple(change(target, recording) for target in now.targets))
+                for now in recording.situations
+            ),
+        )
+        for recording in recordings
+    ]

@@ -1,0 +1,105 @@
+"""Fits the default model's numbers to the café, the visits and random rooms together.
+
+    ./dev run python bench/fit_default.py [--trials N]     go on from the present numbers
+    ./dev run python bench/fit_default.py --cross-validate  score the fit on people left out
+
+The first prints the numbers for model/settings/adaptive.py. The second starts from the middle of
+every search range, fits to half of the people, and scores on the others. Idiap is never fitted to.
+"""
+
+import argparse
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import data_sets as data
+import numpy as np
+from accuracy import table
+
+from vfoa_ros.analysis.scores import pooled, score
+from vfoa_ros.analysis.search import Space, search
+from vfoa_ros.model.batch import Batch
+from vfoa_ros.model.settings import Settings
+
+SURPLUS = 0.3  # What a point above a goal is worth, beside a point below it.
+MOST_SWITCHES = 28.0
+
+
+class Goal(NamedTuple):
+    weight: float
+    frr: float
+
+
+GOALS = {
+    'Café': Goal(2.0, 69),
+    'Noisy café': Goal(1.5, 66.5),
+    'Noisy café, in 20 s pieces': Goal(1.5, 63.5),
+    'Visits': Goal(1.3, 85.7),
+    'Visits, in 20 s pieces': Goal(0.8, 80.7),
+    'Visits, at 3 Hz': Goal(0.4, 82.5),
+    'Random rooms': Goal(1.0, 76),
+    'Calm rooms': Goal(0.55, 90),
+}
+
+
+@dataclass
+class Merit:
+    """How near some settings come to the goals, on everybody or on one of two halves."""
+
+    half: int | None = None
+
+    def recordings(self):
+        part = slice(None) if self.half is None else slice(self.half, None, 2)
+        cafe, noisy = data.folder('cafe'), data.folder('cafe_noisy')
+        people = sorted({each.people for each in cafe})[part]
+        cafe, noisy = ([each for each in all_ if each.people in people] for all_ in (cafe, noisy))
+        visits = data.folder('nao_simulated')[part]
+        seeds = range(data.FIRST_FITTING_SEED, data.FIRST_FITTING_SEED + 60)[part]
+        cafes = data.thinned(cafe, 13), noisy, data.in_pieces(noisy)
+        simulated = data.rooms(seeds, 60.0), data.calm_rooms(seeds[: len(seeds) // 2])
+        return *cafes, visits, data.in_pieces(visits), data.thinned(visits, 3), *simulated
+
+    @cached_property
+    def batches(self):
+        return [(recordings, Batch(recordings)) for recordings in self.recordings()]
+
+    def scores(self, settings):
+        return [score(recordings, batch.decode(settings)) for recordings, batch in self.batches]
+
+    def __call__(self, settings):
+        scores = self.scores(settings)
+        gaps = np.array(
+            [each.frr - goal.frr for each, goal in zip(scores, GOALS.values(), strict=True)]
+        )
+        merit = np.minimum(gaps, SURPLUS * gaps) @ [goal.weight for goal in GOALS.values()]
+        merit -= 0.3 * max(scores[0].switches_per_minute - MOST_SWITCHES, 0)
+        return merit - 10 * sum(each.calibration_error for each in scores) / len(scores)
+
+
+def fit(trials):
+    start = Settings()
+    best = search(Merit(), start, start.fitted(), trials, step=0.03)
+    for each in best.fitted():
+        print(f'{each.name}: {getattr(best, each.name)}')
+
+
+def cross_validate(trials):
+    fitted = Settings().fitted()
+    start = Space(Settings(), fitted).settings(np.full(len(fitted), 0.5))
+    fits = [search(Merit(half), start, fitted, trials, step=0.12) for half in (0, 1)]
+    seen, left_out = (
+        [Merit(half ^ other).scores(settings) for half, settings in enumerate(fits)]
+        for other in (0, 1)
+    )
+    columns = [[pooled(pair).frr for pair in zip(*each, strict=True)] for each in (seen, left_out)]
+    table(['Data', 'People fitted to', 'People left out'], zip(GOALS, *columns, strict=True))
+
+
+if __name__ == '__main__':
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument('--trials', type=int, default=1000)
+    parser.add_argument('--cross-validate', action='store_true')
+    arguments = parser.parse_args()
+    (cross_validate if arguments.cross_validate else fit)(arguments.trials)
