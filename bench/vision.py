@@ -11,6 +11,7 @@ import math
 import os
 import sys
 import time
+from collections import defaultdict
 from itertools import count, cycle, islice
 from pathlib import Path
 
@@ -24,7 +25,7 @@ from vfoa_ros.vision import training
 from vfoa_ros.vision.camera import Camera
 from vfoa_ros.vision.detector import FaceDetector, lean_of
 from vfoa_ros.vision.downloads import YUNET, model_path
-from vfoa_ros.vision.estimators import Estimator, build_estimator, load_estimator
+from vfoa_ros.vision.estimators import build_estimator, load_estimator
 from vfoa_ros.vision.face import Face, resized
 from vfoa_ros.vision.footage import video
 from vfoa_ros.vision.heads import HeadTracker
@@ -125,23 +126,31 @@ def accuracy(photos, wild):
         row(name, f'{len(errors)} in the wild', *summary(errors))
 
 
+def finders(photos):
+    """Give each finder's name, people to leave out, the finder, and samples of the others."""
+    detector = FaceDetector()
+    samples = list(training.retina_samples(photos, detector))
+    for people in folds(photos):
+        yield 'detector', people, detector, without(people, samples)
+    for people in folds(photos):
+        known = without(people, photos)
+        skin = SkinFinder(training.learn_skin(known))
+        yield 'skin colour', people, skin, list(training.retina_samples(known, skin))
+
+
 def table1(photos):
-    heading('1998 network, people left out', 'Finder', 'Mean error, pan / tilt', 'Found')
-    for name in ('detector', 'skin colour'):
-        errors = {inputs: [] for inputs in [*INPUTS, 'both, faces 24 px wide']}
-        for people in folds(photos):
-            known = without(people, photos)
-            finder = (
-                FaceDetector() if name == 'detector' else SkinFinder(training.learn_skin(known))
-            )
-            samples = list(training.retina_samples(known, finder))
-            for inputs in INPUTS:
-                networks = RetinaNetworks(training.fit_retina(samples, inputs), inputs)
-                estimator = Estimator(name, finder, networks.turn)
-                errors[inputs] += errors_on(people, photos, estimator, as_taken)
-            errors['both, faces 24 px wide'] += errors_on(people, photos, estimator, far_away)
-        for inputs, each in errors.items():
-            row(inputs, name, *summary(each))
+    errors = defaultdict(list)
+    for name, people, finder, samples in finders(photos):
+        fitted = {each: RetinaNetworks(training.fit_retina(samples, each), each) for each in INPUTS}
+        for photo in (photo for photo in photos if photo.person in people):
+            image = read_photo(photo.path)
+            face = max(finder.find(image), key=lambda face: face.size, default=None)
+            for inputs, networks in fitted.items():
+                turn = networks.turn(image, face) if face else (np.nan, np.nan)
+                errors[name, inputs].append(abs(np.subtract(turn, photo.turn)))
+    heading('Finder', 'Input of the 1998 network', 'Mean error, pan / tilt', 'Found')
+    for names, each in errors.items():
+        row(*names, *summary(each))
 
 
 def clip(name):

@@ -1,4 +1,4 @@
-"""Finds faces with YuNet (Wu, Peng and Yu, 2023).
+"""Finds faces with YuNet (Shiqi Yu and others).
 
 It goes through plain ``cv2.dnn``, because ``FaceDetectorYN`` fails on this file before OpenCV 4.7.
 """

@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 import cv2
 
-from vfoa_ros.vision.detector import FaceDetector
+from vfoa_ros.vision.detector import WINDOW, WINDOW_SPAN, FaceDetector
 from vfoa_ros.vision.downloads import ModelUnavailableError
 from vfoa_ros.vision.face import SAME_FACE, Face, Image, cut_out
 from vfoa_ros.vision.gradients import GradientNetwork
@@ -17,7 +17,7 @@ from vfoa_ros.vision.retina import RetinaNetworks
 from vfoa_ros.vision.skin import SkinFinder
 from vfoa_ros.vision.turn import Turn
 
-MESH_FADES = 30.0, 50.0
+MESH_FADES = 33.0, 45.0
 """The mesh's pans between which the gradient network takes over, as the mesh falls short."""
 
 
@@ -56,25 +56,28 @@ class MeshEstimator(Estimator):
 
     def follow(self, image: Image, expected: Face) -> Face | None:
         """The mesh follows a face that it sees well by itself, at no cost beyond measuring it."""
-        if isinstance(expected, MeshFace) and not _profile(expected):
+        if isinstance(expected, MeshFace) and _profile(expected) < 1:
             fitted = self.mesh.fit(image, expected)
-            if fitted and not _profile(fitted) and fitted.distance_to(expected) < SAME_FACE:
+            if fitted and fitted.distance_to(expected) < SAME_FACE:
                 return fitted
         return super().follow(image, expected)
 
     def measure(self, image: Image, face: Face, before: Face | None) -> tuple[Face, Turn]:
-        if isinstance(face, MeshFace):
-            return face, face.turn
-        aim = face
-        if isinstance(before, MeshFace):  # That saves the looks which the mesh took to settle.
-            aim = replace(face, lean=before.lean)
-        fitted = self.mesh.fit(image, aim)
+        fitted = face if isinstance(face, MeshFace) else self._fit(image, face, before)
         if not fitted:
             return super().measure(image, face, before)
         if not (share := _profile(fitted)):
             return fitted, fitted.turn
-        pan = (1 - share) * fitted.turn.pan + share * self.turn(image, face).pan
-        return face if share == 1 else fitted, Turn(pan, fitted.turn.tilt)
+        # The network needs the detector's points, which a face that the mesh followed lacks.
+        if not (detected := self.finder.find_near(image, face) if face is fitted else face):
+            return fitted, fitted.turn
+        pan = (1 - share) * fitted.turn.pan + share * self.turn(image, detected).pan
+        return detected if share == 1 else fitted, Turn(pan, fitted.turn.tilt)
+
+    def _fit(self, image: Image, face: Face, before: Face | None) -> MeshFace | None:
+        if isinstance(before, MeshFace):  # That saves the looks which the mesh took to settle.
+            face = replace(face, lean=before.lean)
+        return self.mesh.fit(image, face)
 
 
 def _profile(face: MeshFace) -> float:
@@ -91,7 +94,8 @@ class TwoLooks(NamedTuple):
 
     def turn(self, image: Image, face: Face) -> Turn:
         first = self.network.turn(image, face)
-        mirror = cv2.flip(cut_out(image, face.centre, 1.6 * face.size, 128, face.lean), 1)
+        upright = cut_out(image, face.centre, WINDOW_SPAN * face.size, WINDOW, face.lean)
+        mirror = cv2.flip(upright, 1)
         if not (again := self.detector.central(mirror)):
             return first
         second = self.network.turn(mirror, again).mirrored().leaned(face.lean)
@@ -110,12 +114,12 @@ def build_estimator(name: str, weights: Weights) -> Estimator:
     detector = FaceDetector()
     if name == 'stiefelhagen1998':
         return Estimator(name, detector, RetinaNetworks(weights).turn)
-    network = GradientNetwork(weights)
-    without_mesh = Estimator('no-mesh', detector, TwoLooks(detector, network).turn)
+    looks = TwoLooks(detector, GradientNetwork(weights))
+    without_mesh = Estimator('no-mesh', detector, looks.turn)
     if name == 'no-mesh':
         return without_mesh
     try:
-        return MeshEstimator('mesh', detector, network.turn, mesh=FaceMesh())
+        return MeshEstimator('mesh', detector, looks.turn, mesh=FaceMesh())
     except ModelUnavailableError as error:
         if name == 'mesh':
             raise

@@ -1,4 +1,4 @@
-"""A head's turn from the 468 points in 3D of Google's face mesh (Kartynnik et al., 2019)."""
+"""A head's turn from the 468 points in 3D of Google's face mesh."""
 
 import math
 from dataclasses import dataclass
@@ -44,7 +44,7 @@ class FaceMesh:
     def fit(self, image: Image, face: Face) -> MeshFace | None:
         """Look again until the mesh lies upright in the middle of its input, where it is best.
 
-        The detector misjudges a leaning head by up to 40 degrees, which costs the turn 10.
+        The detector can misjudge a head's lean by 30 degrees, which costs the turn 10.
         """
         fitted = self.look(image, face)
         for _ in range(MOST_LOOKS - 1):

@@ -31,8 +31,11 @@ class RetinaNetworks:
         self._inputs = INPUTS[inputs]
 
     def turn(self, image: Image, face: Face) -> Turn:
-        seen = retina(image, face)[self._inputs]
-        return Turn(*(decoded(self._networks[axis](seen), axis) for axis in UNITS))
+        """Beyond the paper, the networks see the mirror image too, which evens out their bias."""
+        seen = retina(image, face)
+        both = np.array([seen, seen.reshape(-1, WIDTH)[:, ::-1].ravel()])[:, self._inputs]
+        pans, tilts = (self._networks[axis](both) for axis in UNITS)
+        return Turn(decoded(pans[0] + pans[1, ::-1], 'pan'), decoded(tilts.sum(axis=0), 'tilt'))
 
 
 def retina(image: Image, face: Face) -> Floats:

@@ -76,7 +76,7 @@ def fit_retina(samples: list[Sample], inputs: str = 'both', seed: int = 0) -> We
     for axis in retina.UNITS:
         wanted = retina.coded(np.array([getattr(sample.turn, axis) for sample in samples]), axis)
         network = _fit(
-            seen, wanted, seed, hidden=60, rate=0.05, solver='sgd', batch_size=64, alpha=0.05
+            seen, wanted, seed, hidden=60, rate=0.05, solver='sgd', batch_size=64, alpha=0.1
         )
         weights.update(network.weights(axis))
     return weights
