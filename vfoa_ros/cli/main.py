@@ -42,6 +42,9 @@ def _one_line_errors() -> Iterator[None]:
         raise click.UsageError(' '.join(error.format_message().split()) + hint) from None
     except VfoaError as error:
         raise click.ClickException(' '.join(str(error).splitlines())) from None
+    except ModuleNotFoundError as error:  # rosdep cannot install what only pip has.
+        package = (error.name or '').partition('.')[0].replace('backports', 'backports.zstd')
+        raise click.ClickException(f'this needs a Python package: pip install {package}') from None
     except BrokenPipeError:
         raise  # `vfoa decode ... | head` is no error, and click ends it quietly.
     except OSError as error:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vfoa_ros.model.arrays import Ints
+from vfoa_ros.model.arrays import Floats, Ints
 from vfoa_ros.model.decoded import Decoded
 from vfoa_ros.model.decoder import Decoder
 from vfoa_ros.model.recording import Recording
@@ -63,16 +63,26 @@ class Batch:
         """Decode every recording online."""
         target = np.zeros(self._bounds[-1], dtype=np.int64)
         probability = np.zeros(self._bounds[-1])
+        for rows, states, probabilities in self._passes(settings):
+            best = np.arange(len(rows)), probabilities.argmax(axis=1)
+            target[rows], probability[rows] = states[best], probabilities[best]
+        parts = (np.split(column, self._bounds[1:-1]) for column in (target, probability))
+        return [Decoded(*each) for each in zip(self._states, *parts, strict=False)]
+
+    def probability_of(self, wanted: Ints, settings: Settings) -> Floats:
+        """Return the probability of one state in each row of all recordings, end to end."""
+        probability = np.zeros(self._bounds[-1])
+        for rows, states, probabilities in self._passes(settings):
+            probability[rows] = (probabilities * (states == wanted[rows, None])).sum(axis=1)
+        return probability
+
+    def _passes(self, settings: Settings) -> Iterator[tuple[Ints, Ints, Floats]]:
+        """Yield some rows (N,) at a time, with their states and probabilities (N, K)."""
         for chunks in self._groups:
             decoder = Decoder(settings)
             for change, sight, cells, rows, states in chunks:
                 beliefs = decoder.advance(change, sight).reshape(-1, states.shape[1])
-                probabilities = decoder.calibrated(beliefs[cells])
-                best = probabilities.argmax(axis=1)
-                target[rows] = states[cells % len(states), best]
-                probability[rows] = probabilities[np.arange(len(best)), best]
-        parts = (np.split(column, self._bounds[1:-1]) for column in (target, probability))
-        return [Decoded(*each) for each in zip(self._states, *parts, strict=False)]
+                yield rows, states[cells % len(states)], decoder.calibrated(beliefs[cells])
 
 
 def _lane(track: Track, first_row: int, blank: Decoded) -> _Lane:

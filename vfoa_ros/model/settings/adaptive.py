@@ -29,7 +29,7 @@ class AdaptiveSettings:
         "How many times its lag a moving head's pose is carried on.",
     )
     jitter_gate: float = fitted(
-        1.55, '', (0.001, 1000.0), (0.2, 8.0),
+        1.55, '', (0.001, 1000.0), (0.05, 8.0),
         'A squared lag of this many jitter variances is half taken for motion.',
     )
     motion_blur: float = fitted(
@@ -115,7 +115,7 @@ class AdaptiveSettings:
         "The power of a target's angular area in its prior.",
     )
     near_distance: float = fitted(
-        2.94, 'm', (0.01, 1000.0), (0.2, 8.0),
+        2.94, 'm', (0.01, 1000.0), (0.05, 8.0),
         "Beyond this distance a target's prior halves as the distance doubles.",
     )
     person_appeal: float = fitted(
@@ -131,13 +131,13 @@ class AdaptiveSettings:
         'The share of time that a newcomer is expected to look at no target.',
     )
     prior_seconds: float = fitted(
-        29.0, 's', (0.5, 1000000.0), (10.0, 120.0),
+        29.0, 's', (0.5, 1000000.0), (10.0, 600.0),
         "The seconds of looking that the scene's prior is worth, and unfocused's memory.",
     )
 
     # Switching
     leaving_rate: float = fitted(
-        3.61, '1/s', (0.01, 100.0), (0.5, 15.0),
+        3.61, '1/s', (0.01, 100.0), (0.5, 40.0),
         'How often the focus is drawn anew from the prior.',
     )
     shift_pull: float = fitted(
