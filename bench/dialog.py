@@ -4,9 +4,9 @@
 """
 
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
+from data_sets import DATA, folder
 
 from vfoa_ros.analysis.promptness import Promptness, promptness
 from vfoa_ros.analysis.scores import labels_as, score
@@ -14,10 +14,7 @@ from vfoa_ros.analysis.simulation import simulate
 from vfoa_ros.analysis.summary import events_of
 from vfoa_ros.model.batch import Batch
 from vfoa_ros.model.settings import Settings
-from vfoa_ros.sources.loading import load_recording
-from vfoa_ros.sources.scene_file import read_scene
 
-VISITS = Path(__file__).resolve().parents[2] / 'shared' / 'data' / 'nao_simulated'
 SETTINGS = Settings()
 SEEDS = range(30)
 CLEAR = 0.9  # The probability, without context, from which a head pose counts as clear.
@@ -71,10 +68,8 @@ def main():
     print('| Simulated visits | Looks at the robot | Known within 0.7 s | By a new event '
           '| False a person-minute |')  # fmt: skip
     print('|---|--:|--:|--:|--:|')
-    if VISITS.is_dir():
-        scene = read_scene(VISITS / 'scene.yaml')
-        files = sorted(VISITS.glob('*.csv'))
-        event_row('`nao_simulated`', [load_recording(file, scene, SETTINGS) for file in files])
+    if DATA.is_dir():
+        event_row('`nao_simulated`', folder('nao_simulated'))
     event_row('`vfoa simulate visit`', [simulate('visit', seed) for seed in SEEDS])
     print('\n| Simulated | FRR, no context | True context | Wrong context '
           '| Clear frames that it overrode |')  # fmt: skip

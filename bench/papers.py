@@ -7,9 +7,9 @@ It makes 36 fits, which takes about five minutes on two cores.
 
 import sys
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
+from data_sets import folder
 
 from vfoa_ros.analysis.scores import score
 from vfoa_ros.analysis.simulation import play, simulate
@@ -17,10 +17,7 @@ from vfoa_ros.analysis.simulation.scenarios import meeting
 from vfoa_ros.analysis.tuning import Tuner, overall, split_people
 from vfoa_ros.model.decoding import decode
 from vfoa_ros.model.settings import preset
-from vfoa_ros.sources.loading import load_recording
-from vfoa_ros.sources.scene_file import read_scene
 
-DATA = Path(__file__).resolve().parents[2] / 'shared' / 'data'
 FOLDS = 3
 MODELS_2012 = {
     'Baseline': preset('sheikhi2012-baseline'),
@@ -33,12 +30,6 @@ MODELS_1998 = {
     'HMM': preset('stiefelhagen1998').changed(reestimate=False),
     'HMM, re-estimated': preset('stiefelhagen1998'),
 }
-
-
-def folder(name):
-    scene = read_scene(DATA / name / 'scene.yaml')
-    files = sorted((DATA / name).glob('*.csv'))
-    return [load_recording(file, scene, preset('default')) for file in files]
 
 
 def strangers(recordings):

@@ -3,10 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from vfoa_ros.analysis.least_squares import fit_residuals
+from vfoa_ros.analysis.scores import score
 from vfoa_ros.analysis.search import Space
 from vfoa_ros.analysis.simulation import simulate
 from vfoa_ros.analysis.tuning import Tuner, split_people
 from vfoa_ros.errors import VfoaError
+from vfoa_ros.model.decoding import decode
 from vfoa_ros.model.settings import PRESETS, preset
 
 
@@ -48,3 +51,23 @@ def test_the_labels_of_people_left_out_do_not_reach_the_fit():
     assert fold.after.frames == np.count_nonzero(meeting.person)
     assert fold.after.frr < fold.before.frr
     assert again.after.frr == fold.after.frr
+
+
+def test_least_squares_finds_known_values_and_leaves_the_rest_alone():
+    start = preset('sheikhi2012-baseline')
+    fitted = fit_residuals(misses, start, start.fitted(), trials=30, leash=1e-5)
+    assert (fitted.pan_share, fitted.pan_spread) == pytest.approx((0.9, 20), rel=0.02)
+    assert fitted.tilt_spread == start.tilt_spread
+
+
+def misses(settings):
+    return np.array([settings.pan_share - 0.9, np.log(settings.pan_spread / 20)])
+
+
+def test_tuning_mends_a_default_whose_settings_are_far_off():
+    default = preset('default')
+    space = Space(default, default.fitted())
+    start, visit = space.settings(np.full(len(default.fitted()), 0.1)), simulate('visit', 0, 20)
+    tuned = Tuner(start, trials=60).fit([visit])
+    before, after = (score([visit], [decode(visit, each)]).frr for each in (start, tuned))
+    assert after > before + 10

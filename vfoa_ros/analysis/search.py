@@ -1,20 +1,16 @@
 """Finds the settings that do best by any measure, with CMA-ES on all cores."""
 
 import math
-import multiprocessing
-import signal
 from collections.abc import Callable, Sequence
-from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
 
+from vfoa_ros.analysis.workers import workers
 from vfoa_ros.model.arrays import Floats
 from vfoa_ros.model.settings import Declaration, Settings
 
 Objective = Callable[[Settings], float]
 """Higher is better. It is pickled once for each worker, so it can prepare its data there."""
-
-_objective: Objective
 
 
 class Space:
@@ -67,7 +63,6 @@ def search(
     """
     # Each worker imports this module, and should not wait for what only the parent needs.
     from cmaes import CMA
-    from joblib import cpu_count
 
     space = Space(start, fitted)
     # The optimiser needs two dimensions: a lone setting gets an idle companion.
@@ -75,31 +70,19 @@ def search(
     size = 2 * math.ceil(2 + 1.5 * math.log(len(mean)))  # The usual population, made even.
     bounds = np.tile([0.0, 1.0], (len(mean), 1))
     optimiser = CMA(mean.clip(0.01, 0.99), step, bounds, seed=seed, population_size=size)
-    context = multiprocessing.get_context('spawn')  # A fork would copy the progress bar's locks.
-    with ProcessPoolExecutor(min(cpu_count(), size), context, _adopt, (objective,)) as pool:
+    with workers(objective, size) as try_out:
         best = -math.inf, start
         for done in range(0, trials, size):
             points = [optimiser.ask() for _ in range(size)]
             candidates = [space.settings(point[: len(fitted)]) for point in points]
-            merits = list(pool.map(_merit, candidates))
+            merits = np.nan_to_num(try_out(candidates), nan=-1e9).tolist()
             optimiser.tell([(point, -merit) for point, merit in zip(points, merits, strict=True)])
             best = max(best, *zip(merits, candidates, strict=True), key=lambda pair: pair[0])
             if on_progress:
                 on_progress(min(size, trials - done))
         finalists = [start, space.settings(optimiser.mean[: len(fitted)].clip(0, 1)), best[1]]
-        return finalists[int(np.argmax([*pool.map(_merit, finalists[:2]), best[0]]))]
+        return finalists[int(np.argmax([*try_out(finalists[:2]), best[0]]))]
 
 
 def _is_wide(low: float, high: float) -> bool:
     return low > 0 and high / low >= 5
-
-
-def _adopt(objective: Objective) -> None:
-    global _objective
-    _objective = objective
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle.
-
-
-def _merit(settings: Settings) -> float:
-    merit = _objective(settings)
-    return merit if math.isfinite(merit) else -1e9

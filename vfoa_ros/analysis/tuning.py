@@ -8,11 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vfoa_ros.analysis.scores import Score, pooled, score_people
+from vfoa_ros.analysis.scores import Score, labels_as, pooled, score_people
 from vfoa_ros.analysis.search import search
 from vfoa_ros.errors import VfoaError
-from vfoa_ros.model.arrays import Ints
+from vfoa_ros.model.arrays import Floats, Ints
 from vfoa_ros.model.batch import Batch
+from vfoa_ros.model.decoded import Decoded
+from vfoa_ros.model.frame import SECOND
 from vfoa_ros.model.recording import Recording
 from vfoa_ros.model.settings import Settings
 
@@ -21,6 +23,12 @@ CALIBRATION_WEIGHT = 20.0
 
 WELL_CALIBRATED = 0.05
 """A calibration error that costs nothing, however small it was at the start."""
+
+FEW_SETTINGS = 15
+"""Up to here CMA-ES can search FRR itself. With more it needs thousands of passes."""
+
+LEASH = 0.1
+"""For one minute of labels, the cost of moving a setting across its range. More labels, less."""
 
 
 class Fold(NamedTuple):
@@ -51,6 +59,14 @@ class _Accuracy:
             each for pair in pairs for each in score_people(*pair).values() if each.frames
         )
 
+    @cached_property
+    def _labels(self) -> Ints:
+        return np.concatenate([labels_as(r, Decoded.blank(r).states) for r in self.recordings])
+
+    def doubts(self, settings: Settings) -> Floats:
+        """Give the probability that each labelled frame does not put on its label."""
+        return 1 - self._batch.probability_of(self._labels, settings)[self._labels >= 0]
+
     def __call__(self, settings: Settings) -> float:
         result = self.score(settings)
         return result.frr - CALIBRATION_WEIGHT * max(result.calibration_error - self._tolerated, 0)
@@ -68,7 +84,14 @@ class Tuner:
     def fit(self, recordings: Sequence[Recording]) -> Settings:
         """Give the settings that get most labelled frames right."""
         accuracy, fitted = _Accuracy(recordings, self.start), self.start.fitted()
-        return search(accuracy, self.start, fitted, self.trials, self.seed, self.on_progress)
+        if len(fitted) <= FEW_SETTINGS:
+            return search(accuracy, self.start, fitted, self.trials, self.seed, self.on_progress)
+        from vfoa_ros.analysis.least_squares import fit_residuals  # The workers need no SciPy.
+
+        leash = LEASH / max(sum(map(_labelled_minutes, recordings)), 0.1)
+        return fit_residuals(
+            accuracy.doubts, self.start, fitted, self.trials, leash, self.on_progress
+        )
 
     def fold(self, recordings: Sequence[Recording], left_out: tuple[str, ...]) -> Fold:
         """Fit without these people's labels, and score on theirs alone."""
@@ -108,6 +131,11 @@ def _labelled(recordings: Sequence[Recording], wanted: Callable[[str], bool]) ->
         if (label >= 0).any():
             kept.append(replace(recording, label=label))
     return kept
+
+
+def _labelled_minutes(recording: Recording) -> float:
+    frame_minutes = np.ptp(recording.stamps) / len(recording.stamps) / (60 * SECOND)
+    return float(frame_minutes * np.count_nonzero(_label(recording) >= 0))
 
 
 def _label(recording: Recording) -> Ints:

@@ -51,8 +51,10 @@ def command(
     """
     from vfoa_ros.analysis.evaluation import evaluate, scores_of
     from vfoa_ros.analysis.report import tables
+    from vfoa_ros.sources.params_file import named_scene
     from vfoa_ros.sources.scene_file import read_scene
 
+    scene_path = scene_path or named_scene(params_path)
     check_outputs([report], [*inputs, scene_path, params_path])
     scene, models = read_scene(scene_path), _models(preset_names, params_path)
 

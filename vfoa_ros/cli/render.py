@@ -60,9 +60,10 @@ def command(
     """Draw a recording from above, with everybody's focus, as the node's image shows it."""
     from vfoa_ros.analysis.drawing import video
     from vfoa_ros.cli.loading import load
-    from vfoa_ros.sources.params_file import read_settings
+    from vfoa_ros.sources.params_file import named_scene, read_settings
     from vfoa_ros.sources.scene_file import read_scene
 
+    scene_path = scene_path or named_scene(params_path)
     check_outputs([output], [input_path, scene_path, params_path])
     still = output.suffix.lower() == '.png'
     if not still and output.suffix.lower() not in video.CODECS:

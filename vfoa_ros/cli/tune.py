@@ -28,16 +28,16 @@ from vfoa_ros.errors import VfoaError
 @click.option(
     '--folds',
     type=click.IntRange(min=2),
-    default=4,
+    default=5,
     show_default=True,
     help='How many groups of people are left out in turn; at most one for each person.',
 )
 @click.option(
     '--trials',
     type=click.IntRange(min=1),
-    default=200,
+    default=150,
     show_default=True,
-    help='How many settings each fit tries.',
+    help='About how many passes over the data each fit makes.',
 )
 @click.option('--seed', type=click.IntRange(0, 2**32 - 1), default=0, help='Of the search.')
 @click.option('--json', 'as_json', is_flag=True, help='Print JSON in place of tables.')
@@ -61,9 +61,10 @@ def command(
     from vfoa_ros.analysis.report import tuning_tables
     from vfoa_ros.analysis.report.terminal import print_tables
     from vfoa_ros.analysis.tuning import Tuner, overall, split_people
-    from vfoa_ros.sources.params_file import read_settings, write_params
+    from vfoa_ros.sources.params_file import named_scene, read_settings, write_params
     from vfoa_ros.sources.scene_file import read_scene
 
+    scene_path = scene_path or named_scene(params_path)
     check_outputs([output], [*inputs, scene_path, params_path])
     scene, start = read_scene(scene_path), read_settings(preset_name, params_path)
     if not start.fitted():
