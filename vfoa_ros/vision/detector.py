@@ -82,7 +82,7 @@ class FaceDetector:
         lengths = np.hstack([np.exp(boxes[kept, 2:]), places]) * strides[kept] * scale
         return np.hstack([scores[kept], lengths])
 
-    def _load(self, height: int, width: int) -> tuple[cv2.dnn.Net, Floats, Floats]:
+    def _load(self, height: int, width: int) -> tuple['cv2.dnn.Net', Floats, Floats]:
         """Give a network, with the column and row (six times over) and stride of each output."""
         cells = [
             (column, row, stride)

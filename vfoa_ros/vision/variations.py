@@ -64,4 +64,5 @@ def _coarsened(patch: Image, random: np.random.Generator) -> Image:
     side = int(PIXELS * random.uniform(0.35, 1.0))
     noise = random.standard_normal((side, side, 1), np.float32) * random.uniform(0, 4)
     small = np.clip(resized(patch, side, side) + noise, 0, 255).astype(np.uint8)
-    return cv2.resize(small, (PIXELS, PIXELS))
+    coarse: Image = cv2.resize(small, (PIXELS, PIXELS))
+    return coarse
