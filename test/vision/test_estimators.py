@@ -74,7 +74,7 @@ def test_a_leaning_head_keeps_its_turn(portraits, lean):
 
 
 @pytest.mark.parametrize('name', ['default', 'stiefelhagen1998-skin'])
-@pytest.mark.parametrize('shape', [(1, 1), (1, 5000), (3000, 2), (240, 320)])
+@pytest.mark.parametrize('shape', [(1, 2), (2, 1), (1, 5000), (3000, 2), (240, 320)])
 def test_a_blank_image_of_any_shape_has_no_face(portraits, name, shape):
     tracker, blank = HeadTracker(load_estimator(name)), np.zeros((*shape, 3), np.uint8)
     assert [tracker.step(stamp, blank, NAO) for stamp in (0, 1)] == [[], []]

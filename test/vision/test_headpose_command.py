@@ -165,6 +165,7 @@ def png_that_claims(width, height):
         ('a.png', png_that_claims(90_000, 90_000), 'the limit is 50 million'),
         ('a.png', png_that_claims(320, 240)[:2000], 'cut off'),
         ('a.jpg', cv2.imencode('.jpg', room())[1].tobytes()[:2000], 'cut off'),
+        ('a.png', png_that_claims(1, 1), 'empty'),
         ('a.mp4', b'no film', 'not a video'),
         ('a.txt', b'time,pan,tilt\n' * 500, 'not a video'),
     ],
@@ -177,6 +178,7 @@ def test_a_bad_file_gets_one_line(portraits, folder, name, content, cause):
     assert cause in line
 
 
+@pytest.mark.skipif(cv2.__version__.startswith('4.5'), reason='its FFmpeg cannot be silenced')
 def test_the_libraries_add_no_lines_of_their_own(portraits, folder):
     (folder / 'a.mp4').write_bytes(b'no film')
     command = [sys.executable, '-m', 'vfoa_ros.cli', 'headpose', folder / 'a.mp4']

@@ -15,6 +15,7 @@ from vfoa_ros.vision.face import Image
 MAX_PIXELS = 50_000_000
 MAX_SIDE = 16_384
 _LIMIT = f'the limit is {MAX_PIXELS // 1_000_000} million pixels, and {MAX_SIDE} a side'
+_DAMAGED = 'the image is damaged or cut off'
 
 # Bytes a pixel and the conversion, for bags, which are read without cv_bridge.
 _ENCODINGS = {
@@ -37,7 +38,7 @@ _ENCODINGS = {
 def check_size(width: int, height: int) -> None:
     if width * height > MAX_PIXELS or max(width, height) > MAX_SIDE:
         raise VfoaError(f'the image is {width} x {height}: {_LIMIT}')
-    if width * height == 0:
+    if width * height <= 1:  # OpenCV 4.5 fails on a single pixel too.
         raise VfoaError(f'the image is empty ({width} x {height})')
 
 
@@ -72,14 +73,19 @@ def decompress(content: bytes) -> Image:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter('ignore')  # Pillow has a size limit of its own.
-            check_size(*PIL.Image.open(io.BytesIO(content)).size)
+            photo = PIL.Image.open(io.BytesIO(content))
+        check_size(*photo.size)
+        if photo.draft('L', (1, 1)):  # A quick pass, as old OpenCV fills a cut JPEG up with grey.
+            photo.load()
     except PIL.Image.DecompressionBombError:
         raise VfoaError(f'the image is far too large: {_LIMIT}') from None
-    except (OSError, ValueError):
+    except PIL.UnidentifiedImageError:
         raise VfoaError('not an image in a known format, such as JPEG or PNG') from None
+    except (OSError, ValueError):
+        raise VfoaError(_DAMAGED) from None
     image = cv2.imdecode(np.frombuffer(content, np.uint8), cv2.IMREAD_COLOR)
     if image is None:
-        raise VfoaError('the image is damaged or cut off')
+        raise VfoaError(_DAMAGED)
     return image
 
 
