@@ -69,5 +69,6 @@ def test_tuning_mends_a_default_whose_settings_are_far_off():
     space = Space(default, default.fitted())
     start, visit = space.settings(np.full(len(default.fitted()), 0.1)), simulate('visit', 0, 20)
     tuned = Tuner(start, trials=60).fit([visit])
-    before, after = (score([visit], [decode(visit, each)]).frr for each in (start, tuned))
-    assert after > before + 10
+    before, after = (score([visit], [decode(visit, each)]) for each in (start, tuned))
+    assert after.frr > before.frr + 10
+    assert after.calibration_error < 0.1

@@ -16,7 +16,7 @@ from vfoa_ros.model.batch import Batch
 from vfoa_ros.model.decoded import Decoded
 from vfoa_ros.model.frame import SECOND
 from vfoa_ros.model.recording import Recording
-from vfoa_ros.model.settings import Settings
+from vfoa_ros.model.settings import Settings, declarations
 
 CALIBRATION_WEIGHT = 20.0
 """Points of FRR for each unit of calibration error lost. FRR alone lets probabilities drift."""
@@ -89,9 +89,10 @@ class Tuner:
         from vfoa_ros.analysis.least_squares import fit_residuals  # The workers need no SciPy.
 
         leash = LEASH / max(sum(map(_labelled_minutes, recordings)), 0.1)
-        return fit_residuals(
+        sharp = fit_residuals(
             accuracy.doubts, self.start, fitted, self.trials, leash, self.on_progress
         )
+        return _calibrated(accuracy, sharp)
 
     def fold(self, recordings: Sequence[Recording], left_out: tuple[str, ...]) -> Fold:
         """Fit without these people's labels, and score on theirs alone."""
@@ -120,6 +121,18 @@ def split_people(recordings: Sequence[Recording], folds: int) -> list[tuple[str,
 def overall(folds: Sequence[Fold]) -> tuple[Score, Score]:
     """Pool everybody's scores before tuning, and those from the fit that did not see them."""
     return pooled(fold.before for fold in folds), pooled(fold.after for fold in folds)
+
+
+def _calibrated(accuracy: _Accuracy, settings: Settings) -> Settings:
+    """Undo the overconfidence that least squares rewards. No answer changes."""
+    from scipy.optimize import minimize_scalar
+
+    def error(certainty: float) -> float:
+        return accuracy.score(settings.changed(certainty=float(certainty))).calibration_error
+
+    bounds = declarations()['certainty'].search
+    best = minimize_scalar(error, bounds=bounds, method='bounded', options={'xatol': 0.05})
+    return settings.changed(certainty=round(float(best.x), 2))
 
 
 def _labelled(recordings: Sequence[Recording], wanted: Callable[[str], bool]) -> list[Recording]:
