@@ -21,127 +21,127 @@ class AdaptiveSettings:
     # fmt: off
     # Motion
     head_lag: float = fitted(
-        0.122, 's', (0.02, 2.0), (0.06, 0.4),
+        0.123, 's', (0.02, 2.0), (0.06, 0.4),
         "The time over which a head's pose is smoothed, and counts as one observation.",
     )
     eye_lead: float = fitted(
-        2.7, '', (0.0, 10.0), (0.0, 5.0),
+        2.83, '', (0.0, 10.0), (0.0, 5.0),
         "How many times its lag a moving head's pose is carried on.",
     )
     jitter_gate: float = fitted(
-        1.55, '', (0.001, 1000.0), (0.05, 8.0),
+        1.18, '', (0.001, 1000.0), (0.05, 8.0),
         'A squared lag of this many jitter variances is half taken for motion.',
     )
     motion_blur: float = fitted(
-        8.33, 'degrees', (0.5, 1000.0), (4.0, 40.0),
+        6.56, 'degrees', (0.5, 1000.0), (4.0, 40.0),
         'The lag at which a pose says half as much.',
     )
 
     # Reference
     short_memory: float = fitted(
-        11.5, 's', (1.0, 3600.0), (4.0, 80.0),
+        12.1, 's', (1.0, 3600.0), (4.0, 80.0),
         'The time in which the reference and the looks at each target are forgotten.',
     )
     neck_range: float = fitted(
-        27.6, 'degrees', (5.0, 180.0), (15.0, 55.0),
+        25.6, 'degrees', (5.0, 180.0), (15.0, 55.0),
         "How far the head turns before the body follows; also unfocused's spread in pan.",
     )
     scene_pull: float = fitted(
-        0.377, '', (0.0, 1.0), (0.0, 0.8),
+        0.314, '', (0.0, 1.0), (0.0, 0.8),
         "How far the reference's pan moves from the body towards the likely targets.",
     )
     scene_tilt_pull: float = fitted(
-        0.238, '', (0.0, 1.0), (0.0, 0.5),
+        0.219, '', (0.0, 1.0), (0.0, 0.5),
         'The same in tilt.',
     )
     reference_lift: float = fitted(
-        1.21, 'degrees', (-45.0, 45.0), (-6.0, 8.0),
+        1.79, 'degrees', (-45.0, 45.0), (-6.0, 8.0),
         "How far above the head's mean tilt the reference starts from.",
     )
     miss_pull: float = fitted(
-        0.266, '1/s', (0.0, 1.0), (0.0, 0.8),
+        0.348, '1/s', (0.0, 1.0), (0.0, 0.8),
         'How fast a miss of the expected pan moves the reference.',
     )
 
     # Habits
     head_share: float = fitted(
-        0.647, '', (0.3, 1.1), (0.4, 1.0),
+        0.644, '', (0.3, 1.1), (0.4, 1.0),
         "The head's usual share of a small sideways gaze shift (alpha).",
     )
     far_head_share: float = fitted(
-        0.123, '', (0.0, 0.5), (0.0, 0.35),
+        0.0995, '', (0.0, 0.5), (0.0, 0.35),
         'What that share gains for a target 90 degrees aside.',
     )
     head_share_doubt: float = fitted(
-        0.17, '', (0.0, 1.0), (0.03, 0.4),
+        0.153, '', (0.0, 1.0), (0.03, 0.4),
         'How much that share differs between people. 0 learns none.',
     )
     head_tilt_share: float = fitted(
-        0.54, '', (0.0, 1.2), (0.3, 0.9),
+        0.536, '', (0.0, 1.2), (0.3, 0.9),
         "The head's share of a vertical gaze shift.",
     )
     low_eye_share: float = fitted(
-        0.169, '', (-0.5, 0.6), (-0.1, 0.45),
+        0.167, '', (-0.5, 0.6), (-0.1, 0.45),
         'What the eyes take over of that below -15 degrees.',
     )
     bias_doubt: float = fitted(
-        3.35, 'degrees', (0.0, 45.0), (0.8, 9.0),
+        3.2, 'degrees', (0.0, 45.0), (0.8, 9.0),
         'How much the bias in pan differs between people and trackers. 0 learns none.',
     )
     head_spread: float = fitted(
-        4.47, 'degrees', (0.5, 45.0), (2.0, 9.0),
+        4.48, 'degrees', (0.5, 45.0), (2.0, 9.0),
         'The spread in pan of a head that looks at a point.',
     )
     tilt_tightness: float = fitted(
-        0.761, '', (0.1, 5.0), (0.35, 1.4),
+        0.775, '', (0.1, 5.0), (0.35, 1.4),
         "That spread and the bias's doubt in tilt, relative to pan.",
     )
     size_spread: float = fitted(
-        0.3, '', (0.0, 2.0), (0.05, 0.7),
+        0.305, '', (0.0, 2.0), (0.05, 0.7),
         "The spread that each degree of a target's half size adds.",
     )
     unfocused_tilt_spread: float = fitted(
-        10.0, 'degrees', (1.0, 90.0), (6.0, 22.0),
+        10.3, 'degrees', (1.0, 90.0), (6.0, 22.0),
         'The spread in tilt of a head that looks at no target.',
     )
     unfocused_lift: float = fitted(
-        2.81, 'degrees', (-45.0, 45.0), (-8.0, 12.0),
+        3.87, 'degrees', (-45.0, 45.0), (-8.0, 12.0),
         'How far above its usual tilt such a head is held.',
     )
 
     # Interest
     size_appeal: float = fitted(
-        0.346, '', (0.0, 3.0), (0.0, 1.0),
+        0.317, '', (0.0, 3.0), (0.0, 1.0),
         "The power of a target's angular area in its prior.",
     )
     near_distance: float = fitted(
-        2.94, 'm', (0.01, 1000.0), (0.05, 8.0),
+        2.86, 'm', (0.01, 1000.0), (0.05, 8.0),
         "Beyond this distance a target's prior halves as the distance doubles.",
     )
     person_appeal: float = fitted(
-        1.25, '', (0.05, 50.0), (0.4, 5.0),
+        1.31, '', (0.05, 50.0), (0.4, 5.0),
         'How many times likelier a look at a person is than at a like object.',
     )
     robot_appeal: float = fitted(
-        2.28, '', (0.05, 50.0), (0.7, 7.0),
+        2.08, '', (0.05, 50.0), (0.7, 7.0),
         'How many times likelier a look at a robot is than at a like object.',
     )
     unfocused_share: float = fitted(
-        0.0912, '', (0.001, 0.95), (0.02, 0.5),
+        0.103, '', (0.001, 0.95), (0.02, 0.5),
         'The share of time that a newcomer is expected to look at no target.',
     )
     prior_seconds: float = fitted(
-        29.0, 's', (0.5, 1000000.0), (10.0, 600.0),
+        31.5, 's', (0.5, 1000000.0), (10.0, 600.0),
         "The seconds of looking that the scene's prior is worth, and unfocused's memory.",
     )
 
     # Switching
     leaving_rate: float = fitted(
-        3.61, '1/s', (0.01, 100.0), (0.5, 40.0),
+        3.4, '1/s', (0.01, 100.0), (0.5, 40.0),
         'How often the focus is drawn anew from the prior.',
     )
     shift_pull: float = fitted(
-        0.02, '', (0.0, 0.6), (0.0, 0.1),
+        0.01, '', (0.0, 0.6), (0.0, 0.1),
         'How far the previous focus pulls the head during a shift (alpha_2 of eq. 8).',
     )
     certainty: float = fitted(
