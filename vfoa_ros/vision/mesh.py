@@ -13,7 +13,7 @@ from vfoa_ros.vision.turn import Turn
 
 PIXELS, SPAN = 192, 1.3  # the network's input, in pixels and in face heights
 BOX = np.array([0.84, 1.12])  # the detector's box, in lengths from forehead to chin
-MOST_LOOKS = 4
+MOST_LOOKS = 6
 
 # The face's own axes as sums of points. Across: mirror pairs on the eyes, brows, mouth, cheeks
 # and outline. Down: from forehead to chin.
@@ -83,4 +83,4 @@ def _is_settled(aimed: Face, found: MeshFace) -> bool:
     if abs(found.turn.pan) > 45:  # Towards profile the mesh is a worse guide than the detector.
         return True
     near = aimed.distance_to(found) < 0.12 and 0.8 < found.size / aimed.size < 1.25
-    return near and abs(found.lean - aimed.lean) < math.radians(8)
+    return near and abs(found.lean - aimed.lean) < math.radians(5)
