@@ -2,7 +2,7 @@
 
     ./dev run python bench/papers.py [TRIALS]
 
-It makes 36 fits, which takes about five minutes on two cores.
+It makes 36 fits, which take about 9 minutes of processor time.
 """
 
 import sys
@@ -75,7 +75,7 @@ def claims_of_1998():
 
 def claims_of_2012(trials):
     sets = {
-        # Every fifth frame: at 25 Hz the fits take five times as long and score no better.
+        # Every fifth frame: at 25 Hz the fits take five times as long.
         'Café at 5 Hz (real)': [each.select(each.frame % 5 == 0) for each in folder('cafe')],
         'Robot visits (simulated)': strangers(folder('nao_simulated')),
         'Meeting, bodies turn (simulated)': strangers(
