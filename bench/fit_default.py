@@ -3,8 +3,9 @@
     ./dev run python bench/fit_default.py [--trials N]     go on from the present numbers
     ./dev run python bench/fit_default.py --cross-validate  score the fit on people left out
 
-The first prints the numbers for model/settings/adaptive.py. The second starts from the middle of
-every search range, fits to half of the people, and scores on the others. Idiap is never fitted to.
+The first prints the numbers for model/settings/adaptive.py; CMA-ES needs thousands of trials to
+move them. The second starts from the middle of every search range, fits to half of the people by
+least squares, which is quicker, and scores on the others. Idiap is never fitted to.
 """
 
 import argparse
@@ -16,12 +17,14 @@ import data_sets as data
 import numpy as np
 from accuracy import table
 
-from vfoa_ros.analysis.scores import pooled, score
+from vfoa_ros.analysis.least_squares import fit_residuals
+from vfoa_ros.analysis.scores import labels_as, pooled, score
 from vfoa_ros.analysis.search import Space, search
 from vfoa_ros.model.batch import Batch
+from vfoa_ros.model.decoded import Decoded
 from vfoa_ros.model.settings import Settings
 
-SURPLUS = 0.3  # What a point above a goal is worth, beside a point below it.
+SURPLUS = 0.1  # What a point above a goal is worth, beside a point below it.
 MOST_SWITCHES = 28.0
 
 
@@ -31,14 +34,14 @@ class Goal(NamedTuple):
 
 
 GOALS = {
-    'Café': Goal(2.0, 69),
-    'Noisy café': Goal(1.5, 66.5),
-    'Noisy café, in 20 s pieces': Goal(1.5, 63.5),
-    'Visits': Goal(1.3, 85.7),
-    'Visits, in 20 s pieces': Goal(0.8, 80.7),
+    'Café': Goal(3.0, 68.3),
+    'Noisy café': Goal(3.0, 66.25),
+    'Noisy café, in 20 s pieces': Goal(3.0, 63.2),
+    'Visits': Goal(1.5, 85.4),
+    'Visits, in 20 s pieces': Goal(1.5, 80.35),
     'Visits, at 3 Hz': Goal(0.4, 82.5),
-    'Random rooms': Goal(1.0, 76),
-    'Calm rooms': Goal(0.55, 90),
+    'Random rooms': Goal(1.3, 76),
+    'Calm rooms': Goal(0.65, 90),
 }
 
 
@@ -66,6 +69,15 @@ class Merit:
     def scores(self, settings):
         return [score(recordings, batch.decode(settings)) for recordings, batch in self.batches]
 
+    def doubts(self, settings):
+        """What each labelled frame does not put on its label, weighted as its goal is."""
+        parts = []
+        for (recordings, batch), goal in zip(self.batches, GOALS.values(), strict=True):
+            labels = np.concatenate([labels_as(r, Decoded.blank(r).states) for r in recordings])
+            doubt = 1 - batch.probability_of(labels, settings)[labels >= 0]
+            parts.append(doubt * np.sqrt(goal.weight * 1e5 / len(doubt)))
+        return np.concatenate(parts)
+
     def __call__(self, settings):
         scores = self.scores(settings)
         gaps = np.array(
@@ -86,7 +98,7 @@ def fit(trials):
 def cross_validate(trials):
     fitted = Settings().fitted()
     start = Space(Settings(), fitted).settings(np.full(len(fitted), 0.5))
-    fits = [search(Merit(half), start, fitted, trials, step=0.12) for half in (0, 1)]
+    fits = [fit_residuals(Merit(half).doubts, start, fitted, trials) for half in (0, 1)]
     seen, left_out = (
         [Merit(half ^ other).scores(settings) for half, settings in enumerate(fits)]
         for other in (0, 1)
@@ -99,7 +111,7 @@ if __name__ == '__main__':
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument('--trials', type=int, default=1000)
+    parser.add_argument('--trials', type=int, default=240)
     parser.add_argument('--cross-validate', action='store_true')
     arguments = parser.parse_args()
     (cross_validate if arguments.cross_validate else fit)(arguments.trials)
