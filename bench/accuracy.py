@@ -2,7 +2,7 @@
 
     ./dev run python bench/accuracy.py
 
-It takes about two minutes on two cores.
+It takes about a minute on two cores.
 """
 
 import data_sets as data

@@ -104,3 +104,8 @@ def test_ten_minutes_of_looking_at_nothing_do_not_hide_the_robot():
 
 def test_it_has_at_most_30_fitted_numbers():
     assert len(DEFAULT.fitted()) <= 30
+
+
+def test_the_expected_poses_in_a_picture_do_not_jump_with_the_head():
+    decoded = decode(alone(looks((0, 2.1), (40, 0.4)), ROOM), DEFAULT, explain=True)
+    assert np.ptp(decoded.expected['poster'][20:, 0]) == pytest.approx(0, abs=1e-9)

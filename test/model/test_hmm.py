@@ -60,7 +60,7 @@ def test_steps_are_transition_times_pairwise_likelihood():
     error, pull = rng.normal(0, 10, (2, 2, 1, 1, 4))
     sharpness, level = rng.uniform(0.001, 0.01, (2, 1, 1, 4)), rng.normal(0, 1, (1, 1, 4))
     keep, prior = rng.random((1, 1, 4)), rng.dirichlet(np.ones(4), (1, 1))
-    steps = Evidence(error, sharpness, level, pull, keep, prior, error[..., :1]).steps()[0, 0]
+    steps = Evidence(error, sharpness, level, pull, keep, prior, None, None).steps()[0, 0]
     wanted = np.zeros((4, 4))
     for m, n in product(range(4), repeat=2):
         miss = error[:, 0, 0, n] + pull[:, 0, 0, n] - pull[:, 0, 0, m]

@@ -35,7 +35,7 @@ from vfoa_ros.errors import VfoaError
 @click.option(
     '--trials',
     type=click.IntRange(min=1),
-    default=150,
+    default=210,
     show_default=True,
     help='About how many passes over the data each fit makes.',
 )

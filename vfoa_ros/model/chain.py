@@ -26,7 +26,8 @@ class Evidence(NamedTuple):
     pull: Floats  # (2, T, B, K) how far each state, as previous focus, draws the head
     keep: Floats  # (T, B, K)
     prior: Floats  # (T, B, K)
-    reference: Floats  # (2, T, B, 1) for pictures only
+    head: Floats  # (2, T, B, 1) as the model reads it; this and the next are for pictures only
+    reference: Floats  # (2, T, B, 1)
 
     def steps(self) -> Floats:
         """Return transition times likelihood, (T, B, K, K), as ``hmm`` takes it."""

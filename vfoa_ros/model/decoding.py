@@ -67,15 +67,12 @@ def _decode_with_reestimation(recording: Recording, settings: Settings, explain:
 
 def _explain(decoded: Decoded, each: Pass) -> None:
     block, (frames, observers) = each.block, each.block.cells
-    error = np.concatenate([link.evidence.error for link in each.links], axis=1)
-    references = [
-        np.broadcast_to(link.evidence.reference, link.evidence.error.shape) for link in each.links
-    ]
-    reference = np.concatenate(references, axis=1)
+    runs = [link.evidence for link in each.links]
+    reference = np.concatenate([np.broadcast_to(e.reference, e.head.shape) for e in runs], axis=1)
     if decoded.reference is None:
         decoded.reference = np.full((len(decoded.target), 2), np.nan)
     decoded.reference[block.rows] = wrap(reference[:, frames, observers, 0].T)
-    expected = (block.sight.head - error)[:, frames, observers]
+    expected = np.concatenate([e.head - e.error for e in runs], axis=1)[:, frames, observers]
     visible = block.sight.visible[frames, observers]
     _note_expected(decoded, block.rows, block.layout.states, expected, visible)
 

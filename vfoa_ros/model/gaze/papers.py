@@ -72,7 +72,8 @@ class PaperGaze:
         sharpness = sight.confidence * visible / (2 * self._spread**2)
         level = sight.confidence * self._level(possible)
         keep = self._keep(sight, prior, chain.greedy)
-        return chain.update(Evidence(error, sharpness, level, pull, keep, prior, reference))
+        evidence = Evidence(error, sharpness, level, pull, keep, prior, sight.head, reference)
+        return chain.update(evidence)
 
     def _reference_and_previous_pose(self, sight: Sight) -> tuple[Floats, Floats]:
         """Return R and H^pr: for G1 and G2 the rolling mean R0, and eq. 4."""

@@ -29,7 +29,7 @@ class AdaptiveSettings:
         "How many times its lag a moving head's pose is carried on.",
     )
     jitter_gate: float = fitted(
-        1.18, '', (0.001, 1000.0), (0.05, 8.0),
+        1.18, '', (0.001, 1000.0), (0.02, 8.0),
         'A squared lag of this many jitter variances is half taken for motion.',
     )
     motion_blur: float = fitted(
@@ -39,7 +39,7 @@ class AdaptiveSettings:
 
     # Reference
     short_memory: float = fitted(
-        12.1, 's', (1.0, 3600.0), (4.0, 80.0),
+        12.1, 's', (1.0, 3600.0), (3.0, 300.0),
         'The time in which the reference and the looks at each target are forgotten.',
     )
     neck_range: float = fitted(
@@ -55,7 +55,7 @@ class AdaptiveSettings:
         'The same in tilt.',
     )
     reference_lift: float = fitted(
-        1.79, 'degrees', (-45.0, 45.0), (-6.0, 8.0),
+        1.79, 'degrees', (-45.0, 45.0), (-6.0, 12.0),
         "How far above the head's mean tilt the reference starts from.",
     )
     miss_pull: float = fitted(
@@ -105,7 +105,7 @@ class AdaptiveSettings:
         'The spread in tilt of a head that looks at no target.',
     )
     unfocused_lift: float = fitted(
-        3.87, 'degrees', (-45.0, 45.0), (-8.0, 12.0),
+        3.87, 'degrees', (-45.0, 45.0), (-8.0, 16.0),
         'How far above its usual tilt such a head is held.',
     )
 
@@ -115,7 +115,7 @@ class AdaptiveSettings:
         "The power of a target's angular area in its prior.",
     )
     near_distance: float = fitted(
-        2.86, 'm', (0.01, 1000.0), (0.05, 8.0),
+        2.86, 'm', (0.01, 1000.0), (0.02, 8.0),
         "Beyond this distance a target's prior halves as the distance doubles.",
     )
     person_appeal: float = fitted(

@@ -94,13 +94,14 @@ class AdaptiveGaze:
     def _evidence(self, sight: Sight, frames: slice, lag: Floats, weight: Floats) -> Evidence:
         offset, sharpness, level, pull, prior, reference = self._plan
         lead, calm = self._motion.lead_and_calm(lag, self._settings)
-        error = wrap(sight.head[:, frames] + lead - sight.direction[:, frames] - offset)
+        head = sight.head[:, frames] + lead
+        error = wrap(head - sight.direction[:, frames] - offset)
         if sight.context is not None:
             gain = sight.context[frames]
             prior, level = normalised(prior * gain), level + np.log(gain)
         keep = np.exp(sight.elapsed[frames] * -self._settings.leaving_rate)
         return Evidence(
-            error, sharpness * (weight * calm), level * weight, pull, keep, prior, reference
+            error, sharpness * (weight * calm), level * weight, pull, keep, prior, head, reference
         )
 
     def _learn(self) -> None:
