@@ -8,6 +8,7 @@ import pytest
 from rooms import alone, answers, looks, towards
 
 from vfoa_ros.errors import VfoaError
+from vfoa_ros.model.decoding import decode
 from vfoa_ros.model.frame import SECOND, Frame
 from vfoa_ros.model.limits import MAX_PEOPLE
 from vfoa_ros.model.recording import Recording
@@ -49,6 +50,22 @@ def test_a_look_lasts_while_others_and_targets_come_go_and_move():
     hold(tracker, 2, 3, bob=BOB, ann=ANN)
     step = hold(tracker, 3, 30.05, targets=(replace(ROOM[0], position=(2.1, 0.1, 1.5)),), ann=ANN)
     assert (focus(step), step.lasted) == ({'ann': 'robot'}, [30 * SECOND])
+
+
+@pytest.mark.parametrize('offline', [False, True])
+def test_somebody_out_of_sight_who_comes_and_goes_changes_no_answer(offline):
+    pans = looks((0, 1), (22, 1), (12, 1), (25, 1), (5, 1))
+    frames = list(alone(pans, towards(robot=0, poster=30)).frames())
+    joined = [
+        each._replace(people=('bob', 'ann'), poses=each.poses.repeat(2, axis=0))
+        if 12 <= number < 20
+        else each
+        for number, each in enumerate(frames)
+    ]
+    settings = preset('sheikhi2012-g2').changed(remember_people=1)
+    single, both = map(Recording.from_frames, (frames, joined))
+    anns = decode(both, settings, offline).probability[both.person == both.people.index('ann')]
+    assert anns == pytest.approx(decode(single, settings, offline).probability)
 
 
 def test_a_renamed_person_keeps_their_history_and_leaves_no_ghost():

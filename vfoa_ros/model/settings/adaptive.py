@@ -1,4 +1,4 @@
-"""The fitted numbers of the default gaze model. ``bench/fit_default.py`` fits them."""
+"""The fitted numbers of the default gaze model. ``bench/fit_default.py`` refits them."""
 
 from dataclasses import dataclass
 
