@@ -3,21 +3,18 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from vfoa_ros.cli import options
+from vfoa_ros.cli.loading import load_labelled
 from vfoa_ros.cli.output import check_outputs, new_output
 from vfoa_ros.cli.parallel import spread
-from vfoa_ros.errors import VfoaError
 
 if TYPE_CHECKING:
     from vfoa_ros.analysis.evaluation import Evaluation
-    from vfoa_ros.model.recording import Recording
-    from vfoa_ros.model.scene import Scene
     from vfoa_ros.model.settings import Settings
 
 
@@ -77,16 +74,6 @@ def command(
         overall = tables.overall_scores(scores)
         confusions = (tables.confusion(model, score) for model, score in overall.items())
         print_tables([*tables.tables(scores), *confusions])
-
-
-def load_labelled(path: Path, scene: Scene, settings: Settings, topics: Sequence[str]) -> Recording:
-    """Load a recording that has something to score against."""
-    from vfoa_ros.cli.loading import load
-
-    recording = load(path, scene, settings, topics)
-    if recording.label is None or (recording.label < 0).all():
-        raise VfoaError(f"{path}: there are no labels: a 'label' column says what is looked at")
-    return recording
 
 
 def _models(preset_names: tuple[str, ...], params_path: Path | None) -> dict[str, Settings]:

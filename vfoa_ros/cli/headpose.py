@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from vfoa_ros.cli import options
-from vfoa_ros.cli.output import check_outputs, new_output
+from vfoa_ros.cli.output import check_outputs, new_output, warn
 from vfoa_ros.cli.parallel import progress
 from vfoa_ros.vision.names import ESTIMATORS, FOV_RANGE, USUAL_FOV
 
@@ -70,7 +70,7 @@ def command(
     with_face, images = len(set(recording.frame.tolist())), len(recording.stamps)
     if length and images < 0.9 * length:  # Some formats only estimate their length.
         cut = f'only {images} of the {length} frames can be read: is it cut off?'
-        click.echo(f'Warning: {input_path}: {cut}', err=True)
+        warn(f'{input_path}: {cut}')
     click.echo(f'Faces in {with_face} of {images} images. Estimator: {loaded}', err=True)
 
 

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import click
+from vfoa_ros.cli.output import warn
+from vfoa_ros.errors import VfoaError
 
 if TYPE_CHECKING:
     from vfoa_ros.model.recording import Recording
@@ -20,8 +21,12 @@ def load(
     """Read a CSV file or a bag. With `labels`, a misspelt one is refused."""
     from vfoa_ros.sources.loading import load_recording
 
-    return load_recording(path, scene, settings, topics, _warn, labels=labels)
+    return load_recording(path, scene, settings, topics, warn, labels=labels)
 
 
-def _warn(text: str) -> None:
-    click.echo(f'Warning: {text}', err=True)
+def load_labelled(path: Path, scene: Scene, settings: Settings, topics: Sequence[str]) -> Recording:
+    """Load a recording that has something to score against."""
+    recording = load(path, scene, settings, topics)
+    if recording.label is None or (recording.label < 0).all():
+        raise VfoaError(f"{path}: there are no labels: a 'label' column says what is looked at")
+    return recording

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
@@ -68,3 +69,10 @@ def output(help_text: str, *, required: bool = False) -> Callable[[Command], Com
         required=required,
         help=help_text,
     )
+
+
+def not_nan(context: click.Context, option: click.Parameter, value: float | None) -> float | None:
+    """Refuse the one number that passes every range."""
+    if value is not None and math.isnan(value):
+        raise click.BadParameter('it must be a number.')
+    return value

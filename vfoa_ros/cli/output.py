@@ -9,6 +9,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+import click
+
 from vfoa_ros.errors import VfoaError
 from vfoa_ros.sources.bag_paths import files_of, stem_of
 
@@ -101,3 +103,8 @@ def _identity(path: Path) -> tuple[int, int]:
     """Tell files apart whatever links or spellings lead to them."""
     status = path.stat()
     return status.st_dev, status.st_ino
+
+
+def warn(text: str) -> None:
+    """Say something on standard error that does not stop the command."""
+    click.echo(f'Warning: {text}', err=True)

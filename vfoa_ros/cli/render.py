@@ -10,7 +10,6 @@ import click
 from vfoa_ros.cli import options
 from vfoa_ros.cli.output import check_outputs, new_output
 from vfoa_ros.cli.parallel import progress
-from vfoa_ros.cli.simulate import not_nan
 from vfoa_ros.errors import VfoaError
 
 _SIDE = click.IntRange(160, 4096)
@@ -27,14 +26,14 @@ _SIDE = click.IntRange(160, 4096)
     '--start',
     type=click.FloatRange(min=0),
     default=0.0,
-    callback=not_nan,
+    callback=options.not_nan,
     help='Seconds after the first frame.',
 )
 @click.option(
     '--duration',
     type=click.FloatRange(min=0),
     default=math.inf,
-    callback=not_nan,
+    callback=options.not_nan,
     help='Seconds to draw. Without it: to the end.',
 )
 @click.option('--fps', type=click.IntRange(1, 60), default=10, show_default=True)

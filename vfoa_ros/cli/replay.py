@@ -11,8 +11,8 @@ import click
 
 from vfoa_ros.cli import options
 from vfoa_ros.cli.loading import load
+from vfoa_ros.cli.output import warn
 from vfoa_ros.cli.parallel import progress
-from vfoa_ros.cli.simulate import not_nan
 from vfoa_ros.errors import VfoaError
 
 _PATIENCE = 10.0  # Seconds to wait for a subscriber.
@@ -39,7 +39,7 @@ class _Programme(NamedTuple):
     '--rate',
     type=click.FloatRange(0.01, 1000),
     default=1.0,
-    callback=not_nan,
+    callback=options.not_nan,
     help='Times as fast as recorded.',
 )
 @click.option('--loop', is_flag=True, help='Start again at the end, until Ctrl-C.')
@@ -61,7 +61,7 @@ def command(
     with opened as programme, player(programme.topics, namespace) as playing:
         sensors = [name for name, kind in programme.topics.items() if kind.endswith(_SENSOR_TYPES)]
         if sensors and not playing.await_listener(sensors, _PATIENCE):
-            _warn(f'nobody subscribes to {" or ".join(sensors)}; playing all the same')
+            warn(f'nobody subscribes to {" or ".join(sensors)}; playing all the same')
         playing.play(progress(programme.messages(), 'Playing', programme.length), rate, _LEAD)
         while loop:
             playing.play(programme.messages(), rate, lead=0.1)
@@ -77,7 +77,7 @@ def _bag(path: Path) -> Iterator[_Programme]:
         topics = {}
         for topic, kind in bag.topics.items():
             if not installed_type(kind):
-                _warn(f'leaving out {topic}: its type {kind} is not installed')
+                warn(f'leaving out {topic}: its type {kind} is not installed')
             elif topic not in _NOT_REPLAYED and kind not in _ANSWERS:
                 topics[topic] = kind
         if not topics:
@@ -102,7 +102,3 @@ def _table(path: Path, scene_path: Path | None) -> Iterator[_Programme]:
                 yield topic, time, data
 
     yield _Programme({'/head_poses': HEAD_POSES}, messages, len(recording.stamps))
-
-
-def _warn(text: str) -> None:
-    click.echo(f'Warning: {text}', err=True)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from pathlib import Path
 
 import click
@@ -12,13 +11,6 @@ from vfoa_ros.cli.output import check_outputs, new_output
 from vfoa_ros.errors import VfoaError
 
 LONGEST = 86_400
-
-
-def not_nan(context: click.Context, option: click.Parameter, value: float | None) -> float | None:
-    """Refuse the one number that passes every range."""
-    if value is not None and math.isnan(value):
-        raise click.BadParameter('it must be a number.')
-    return value
 
 
 @click.command('simulate')
@@ -35,13 +27,13 @@ def not_nan(context: click.Context, option: click.Parameter, value: float | None
     type=click.FloatRange(1, LONGEST),
     default=120.0,
     show_default=True,
-    callback=not_nan,
+    callback=options.not_nan,
     help='In seconds.',
 )
 @click.option(
     '--rate',
     type=click.FloatRange(1, 60),
-    callback=not_nan,
+    callback=options.not_nan,
     help='Frames a second. Without it: 10, or from 5 to 30 in a random room.',
 )
 @click.option('--dialog', is_flag=True, help='Put who speaks and what is mentioned in the bag.')

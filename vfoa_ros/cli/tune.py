@@ -12,8 +12,8 @@ from pathlib import Path
 import click
 
 from vfoa_ros.cli import options
-from vfoa_ros.cli.evaluate import load_labelled
-from vfoa_ros.cli.output import check_outputs, new_output
+from vfoa_ros.cli.loading import load_labelled
+from vfoa_ros.cli.output import check_outputs, new_output, warn
 from vfoa_ros.cli.parallel import spread
 from vfoa_ros.errors import VfoaError
 
@@ -89,7 +89,7 @@ def command(
         print_tables(tuning_tables.tables(results))
         click.echo(verdict)
     if after.frr <= before.frr:
-        click.echo('Warning: tuning did not help the people left out; keep the preset.', err=True)
+        warn('tuning did not help the people left out; keep the preset.')
 
 
 @contextmanager
