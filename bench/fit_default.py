@@ -18,10 +18,9 @@ import numpy as np
 from accuracy import table
 
 from vfoa_ros.analysis.least_squares import fit_residuals
-from vfoa_ros.analysis.scores import labels_as, pooled, score
+from vfoa_ros.analysis.scores import pooled
 from vfoa_ros.analysis.search import Space, search
-from vfoa_ros.model.batch import Batch
-from vfoa_ros.model.decoded import Decoded
+from vfoa_ros.analysis.tuning import Accuracy
 from vfoa_ros.model.settings import Settings
 
 SURPLUS = 0.1  # What a point above a goal is worth, beside a point below it.
@@ -63,20 +62,20 @@ class Merit:
         return *cafes, visits, data.in_pieces(visits), data.thinned(visits, 3), *simulated
 
     @cached_property
-    def batches(self):
-        return [(recordings, Batch(recordings)) for recordings in self.recordings()]
+    def accuracies(self):
+        return [Accuracy(recordings, Settings()) for recordings in self.recordings()]
 
     def scores(self, settings):
-        return [score(recordings, batch.decode(settings)) for recordings, batch in self.batches]
+        return [each.score(settings) for each in self.accuracies]
 
     def doubts(self, settings):
         """What each labelled frame does not put on its label, weighted as its goal is."""
-        parts = []
-        for (recordings, batch), goal in zip(self.batches, GOALS.values(), strict=True):
-            labels = np.concatenate([labels_as(r, Decoded.blank(r).states) for r in recordings])
-            doubt = 1 - batch.probability_of(labels, settings)[labels >= 0]
-            parts.append(doubt * np.sqrt(goal.weight * 1e5 / len(doubt)))
-        return np.concatenate(parts)
+        doubts = zip(
+            (each.doubts(settings) for each in self.accuracies), GOALS.values(), strict=True
+        )
+        return np.concatenate(
+            [each * np.sqrt(goal.weight * 1e5 / len(each)) for each, goal in doubts]
+        )
 
     def __call__(self, settings):
         scores = self.scores(settings)

@@ -41,7 +41,9 @@ class Fold(NamedTuple):
 
 
 @dataclass
-class _Accuracy:
+class Accuracy:
+    """Scores any settings on the same labelled recordings, which it prepares once."""
+
     recordings: Sequence[Recording]
     start: Settings
 
@@ -83,7 +85,7 @@ class Tuner:
 
     def fit(self, recordings: Sequence[Recording]) -> Settings:
         """Give the settings that get most labelled frames right."""
-        accuracy, fitted = _Accuracy(recordings, self.start), self.start.fitted()
+        accuracy, fitted = Accuracy(recordings, self.start), self.start.fitted()
         if len(fitted) <= FEW_SETTINGS:
             return search(accuracy, self.start, fitted, self.trials, self.seed, self.on_progress)
         from vfoa_ros.analysis.least_squares import fit_residuals  # The workers need no SciPy.
@@ -97,7 +99,7 @@ class Tuner:
     def fold(self, recordings: Sequence[Recording], left_out: tuple[str, ...]) -> Fold:
         """Fit without these people's labels, and score on theirs alone."""
         fitted = self.fit(_labelled(recordings, lambda person: person not in left_out))
-        test = _Accuracy(_labelled(recordings, lambda person: person in left_out), self.start)
+        test = Accuracy(_labelled(recordings, lambda person: person in left_out), self.start)
         return Fold(left_out, test.score(self.start), test.score(fitted), fitted)
 
 
@@ -123,7 +125,7 @@ def overall(folds: Sequence[Fold]) -> tuple[Score, Score]:
     return pooled(fold.before for fold in folds), pooled(fold.after for fold in folds)
 
 
-def _calibrated(accuracy: _Accuracy, settings: Settings) -> Settings:
+def _calibrated(accuracy: Accuracy, settings: Settings) -> Settings:
     """Undo the overconfidence that least squares rewards. No answer changes."""
     from scipy.optimize import minimize_scalar
 
