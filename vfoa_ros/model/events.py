@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from vfoa_ros.model.frame import SECOND
+from vfoa_ros.model.frame import JUMP, SECOND
 from vfoa_ros.model.scene import UNFOCUSED
 from vfoa_ros.model.settings import Settings
 from vfoa_ros.model.tracker import Focuses
@@ -83,8 +83,7 @@ class Announcer:
     def observe(self, stamp: int, sightings: Iterable[Sighting]) -> list[Event]:
         """Do as ``step`` does, for answers from anywhere."""
         patience = self.settings.person_lost_after * SECOND
-        # As for the tracker, stamps that go back by over a second start a new stream.
-        interrupted = [] if -SECOND <= stamp - self._now <= patience else self.finish()
+        interrupted = [] if -JUMP <= stamp - self._now <= patience else self.finish()
         if stamp > self._now or not self._people:
             self._now = stamp
         ends: list[Event] = []

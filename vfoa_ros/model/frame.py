@@ -8,6 +8,9 @@ from vfoa_ros.model.scene import Target
 SECOND = 1_000_000_000
 """Stamps are integer nanoseconds."""
 
+JUMP = SECOND
+"""A stamp that goes back by more than this starts a new run, as when a bag loops."""
+
 POSITION, ANGLES, CONFIDENCE = slice(0, 3), slice(3, 5), 5
 """The columns of a pose."""
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from vfoa_ros.model.arrays import Bools, Floats, Ints
 from vfoa_ros.model.dialog import Dialog
-from vfoa_ros.model.frame import ANGLES, CONFIDENCE, POSITION, SECOND, Frame
+from vfoa_ros.model.frame import ANGLES, CONFIDENCE, JUMP, POSITION, SECOND, Frame
 from vfoa_ros.model.layout import Layout
 from vfoa_ros.model.limits import MAX_PEOPLE, check_crowd
 from vfoa_ros.model.scene import Target
@@ -44,7 +44,7 @@ class Room:
         """Let people and targets come and go. Return what changed in the list, if anything."""
         stamp, people, _, targets, speaking, mentioned, renamed, restart = frame
         check_crowd(len(people), len(targets))
-        self.restarted = restart or stamp < self._latest - SECOND
+        self.restarted = restart or stamp < self._latest - JUMP
         if self.restarted:
             self._dialog, self._latest, self.deadline = Dialog(), stamp, LONG_AGO
         self._dialog.hear(stamp, speaking, mentioned)

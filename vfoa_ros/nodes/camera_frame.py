@@ -4,6 +4,7 @@ from rclpy.node import Node
 from tf2_msgs.msg import TFMessage
 
 from vfoa_ros.nodes.subscriptions import LATCHED
+from vfoa_ros.sources.decoding_frame import is_named_optical
 from vfoa_ros.sources.transform import from_fields, rotate
 
 
@@ -18,7 +19,7 @@ class CameraFrames:
         node.create_subscription(TFMessage, '/tf_static', self._read_mounts, LATCHED)
 
     def is_optical(self, frame: str) -> bool:
-        return 'optical' in frame.lower() or self._mounted_optically.get(frame.lstrip('/'), False)
+        return is_named_optical(frame) or self._mounted_optically.get(frame.lstrip('/'), False)
 
     def _read_mounts(self, message: TFMessage) -> None:
         for link in message.transforms:

@@ -15,6 +15,11 @@ def is_fixed(frame: str) -> bool:
     return _base_name(frame) in ('map', 'odom', 'world')
 
 
+def is_named_optical(frame: str) -> bool:
+    """Tell the frames whose name says that z is forward and y down."""
+    return 'optical' in frame.lower()
+
+
 def steadiest(lineage: list[str]) -> str:
     """Pick `odom`, which unlike `map` never jumps, or else the root."""
     return next((frame for frame in lineage if _base_name(frame) == 'odom'), lineage[-1])
@@ -86,7 +91,7 @@ class DecodingFrame:
         return joined or source == last_source or abs(now - when) < SECOND // 2
 
     def _is_optical(self, frame: str) -> bool:
-        if 'optical' in frame.lower():
+        if is_named_optical(frame):
             return True
         if frame in self._tree.links or is_fixed(frame) or _base_name(frame) == 'base_link':
             return False

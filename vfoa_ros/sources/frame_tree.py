@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from vfoa_ros.model.frame import SECOND
+from vfoa_ros.model.frame import JUMP, SECOND
 from vfoa_ros.sources.link import Link
 from vfoa_ros.sources.problems import Problems
-from vfoa_ros.sources.stamps import JUMP, stamp_of
+from vfoa_ros.sources.stamps import stamp_of
 from vfoa_ros.sources.transform import IDENTITY, Transform, compose, from_fields, invert
 
 MAX_FRAMES = 10_000

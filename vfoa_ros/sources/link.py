@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from bisect import bisect_left
 
-from vfoa_ros.model.frame import SECOND
-from vfoa_ros.sources.stamps import JUMP, OTHER_CLOCK
+from vfoa_ros.model.frame import JUMP, SECOND
+from vfoa_ros.sources.stamps import OTHER_CLOCK
 from vfoa_ros.sources.transform import Transform, interpolate
 
 HISTORY = 10 * SECOND

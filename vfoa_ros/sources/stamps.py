@@ -4,11 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from vfoa_ros.model.frame import SECOND
+from vfoa_ros.model.frame import JUMP, SECOND
 from vfoa_ros.sources.problems import Problems
-
-JUMP = SECOND
-"""A stamp that goes back by more than this starts a new run, as when a bag loops."""
 
 OTHER_CLOCK = 60 * SECOND
 """Stamps this far apart do not come from one clock."""
