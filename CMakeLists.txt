@@ -24,8 +24,8 @@ function(install_program name module destination)
 endfunction()
 
 install_program(vfoa vfoa_ros.cli.main bin)
-install_program(vfoa_node vfoa_ros.nodes.vfoa_node lib/${PROJECT_NAME})
-install_program(head_pose_node vfoa_ros.nodes.head_pose_node lib/${PROJECT_NAME})
+install_program(vfoa_node vfoa_ros.nodes.focus.node lib/${PROJECT_NAME})
+install_program(head_pose_node vfoa_ros.nodes.camera.node lib/${PROJECT_NAME})
 
 if(BUILD_TESTING)
   find_package(ament_cmake_pytest REQUIRED)

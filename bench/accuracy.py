@@ -9,7 +9,7 @@ import data_sets as data
 import numpy as np
 from joblib import Parallel, delayed
 
-from vfoa_ros.analysis.scores import score
+from vfoa_ros.analysis.scores.score import score
 from vfoa_ros.model.batch import Batch
 from vfoa_ros.model.decoding import decode
 from vfoa_ros.model.settings import Settings, preset
@@ -20,7 +20,10 @@ ABLATIONS = {
     'The eyes lead the head': {'eye_lead': 0},
     'Jitter is smoothed, not led': {'jitter_gate': 0.001},
     'A moving head says less': {'motion_blur': 1000},
-    'The neck drags the reference': {'neck_range': 180},
+    'The neck drags the reference': {
+        'neck_range': 180,
+        'unfocused_pan_spread': DEFAULT.unfocused_pan_spread,
+    },
     'The scene draws the reference': {'scene_pull': 0, 'scene_tilt_pull': 0},
     'Misses correct the reference': {'miss_pull': 0},
     "Each person's head share is learnt": {'head_share_doubt': 0},

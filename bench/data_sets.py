@@ -7,11 +7,11 @@ import numpy as np
 
 from vfoa_ros.analysis.simulation import play, simulate
 from vfoa_ros.analysis.simulation.random_room import random_room
-from vfoa_ros.model.frame import SECOND
-from vfoa_ros.model.geometry import pan_tilt
+from vfoa_ros.model.data.time import SECOND
+from vfoa_ros.model.geometry.angles import pan_tilt
 from vfoa_ros.model.settings import Settings
+from vfoa_ros.sources.config.scene_file import read_scene
 from vfoa_ros.sources.loading import load_recording
-from vfoa_ros.sources.scene_file import read_scene
 
 DATA = Path(__file__).resolve().parents[2] / 'shared' / 'data'
 FIRST_FITTING_SEED = 1000  # Rooms with lower seeds are left for scoring.
@@ -51,7 +51,7 @@ def in_pieces(recordings, seconds=20):
 def thinned(recordings, rate):
     """Keep the first frame of every 1 / rate seconds."""
     return [
-        each.select((np.diff(each.stamps * rate // SECOND, prepend=-1) > 0)[each.frame])
+        each.select((np.diff(each.stamps * rate // SECOND, prepend=-1) > 0)[each.step])
         for each in recordings
     ]
 
@@ -80,7 +80,7 @@ def as_directions(recordings):
     """Give each target only its direction from the middle of everybody's heads."""
 
     def point(target, recording):
-        direction = pan_tilt(target.position - recording.poses[:, :3].mean(axis=0))
+        direction = pan_tilt(target.position - recording.heads['position'].mean(axis=0))
         return replace(target, position=None, size=None, direction=tuple(direction))
 
     return _retargeted(recordings, point)

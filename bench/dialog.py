@@ -9,9 +9,9 @@ import numpy as np
 from data_sets import DATA, folder
 
 from vfoa_ros.analysis.promptness import Promptness, promptness
-from vfoa_ros.analysis.scores import labels_as, score
+from vfoa_ros.analysis.scores.score import labels_as, score
+from vfoa_ros.analysis.scores.summary import events_of
 from vfoa_ros.analysis.simulation import simulate
-from vfoa_ros.analysis.summary import events_of
 from vfoa_ros.model.batch import Batch
 from vfoa_ros.model.settings import Settings
 

@@ -17,10 +17,10 @@ import data_sets as data
 import numpy as np
 from accuracy import table
 
-from vfoa_ros.analysis.least_squares import fit_residuals
-from vfoa_ros.analysis.scores import pooled
-from vfoa_ros.analysis.search import Space, search
-from vfoa_ros.analysis.tuning import Accuracy
+from vfoa_ros.analysis.scores.score import pooled
+from vfoa_ros.analysis.tuning.least_squares import fit_residuals
+from vfoa_ros.analysis.tuning.search import Space, search
+from vfoa_ros.analysis.tuning.tuner import Accuracy
 from vfoa_ros.model.settings import Settings
 
 SURPLUS = 0.1  # What a point above a goal is worth, beside a point below it.

@@ -11,10 +11,10 @@ from dataclasses import replace
 import numpy as np
 from data_sets import folder
 
-from vfoa_ros.analysis.scores import score
+from vfoa_ros.analysis.scores.score import score
 from vfoa_ros.analysis.simulation import play, simulate
 from vfoa_ros.analysis.simulation.scenarios import meeting
-from vfoa_ros.analysis.tuning import Tuner, overall, split_people
+from vfoa_ros.analysis.tuning.tuner import Tuner, overall, split_people
 from vfoa_ros.model.decoding import decode
 from vfoa_ros.model.settings import preset
 
@@ -76,7 +76,7 @@ def claims_of_1998():
 def claims_of_2012(trials):
     sets = {
         # Every fifth frame: at 25 Hz the fits take five times as long.
-        'Café at 5 Hz (real)': [each.select(each.frame % 5 == 0) for each in folder('cafe')],
+        'Café at 5 Hz (real)': [each.select(each.step % 5 == 0) for each in folder('cafe')],
         'Robot visits (simulated)': strangers(folder('nao_simulated')),
         'Meeting, bodies turn (simulated)': strangers(
             [simulate('turning-meeting', seed, 120) for seed in range(6)]

@@ -20,12 +20,12 @@ from rclpy.executors import ExternalShutdownException, SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data
 
-from vfoa_ros.model.geometry import pan_tilt, quaternion
-from vfoa_ros.model.scene import Scene, Target
+from vfoa_ros.model.data.scene import Scene, Target
+from vfoa_ros.model.geometry.angles import pan_tilt, quaternion
 from vfoa_ros.msg import FocusArray, HeadPose, HeadPoseArray
-from vfoa_ros.nodes.running import run
+from vfoa_ros.nodes.common.running import run
 from vfoa_ros.nodes.sandbox import node_command, private_graph, running
-from vfoa_ros.sources.scene_file import write_scene
+from vfoa_ros.sources.config.scene_file import write_scene
 
 CASES = ((2, 4, 1.5), (20, 20, 3.0))  # people, targets, goal
 TURNS, TURN_LENGTH, WARM_UP_TURNS = 33, 100, 3

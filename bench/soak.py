@@ -15,10 +15,10 @@ from rosgraph_msgs.msg import Clock
 from round_trip import Caller, relay_command
 from tf2_msgs.msg import TFMessage
 
-from vfoa_ros.model.frame import SECOND
-from vfoa_ros.model.geometry import quaternion
+from vfoa_ros.model.data.time import SECOND
+from vfoa_ros.model.geometry.angles import quaternion
 from vfoa_ros.msg import HeadPose, HeadPoseArray
-from vfoa_ros.nodes.answers import header
+from vfoa_ros.nodes.focus.answers import header
 from vfoa_ros.nodes.sandbox import node_command, private_graph, running
 
 HOURS, IDS, HOURS_A_ROW = 24, 10_000, 4

@@ -19,19 +19,19 @@ import cv2
 import numpy as np
 from scipy.io import loadmat
 
-from vfoa_ros.cli.train import labelled_photos
-from vfoa_ros.model.geometry import angle_between, pan_tilt, wrap
-from vfoa_ros.vision import training
-from vfoa_ros.vision.camera import Camera
-from vfoa_ros.vision.detector import FaceDetector, lean_of
-from vfoa_ros.vision.downloads import YUNET, model_path
-from vfoa_ros.vision.estimators import build_estimator, load_estimator
-from vfoa_ros.vision.face import Face, resized
-from vfoa_ros.vision.footage import video
-from vfoa_ros.vision.heads import HeadTracker
-from vfoa_ros.vision.images import read_photo
-from vfoa_ros.vision.retina import INPUTS, RetinaNetworks
-from vfoa_ros.vision.skin import SkinFinder
+from vfoa_ros.cli.commands.train import labelled_photos
+from vfoa_ros.model.geometry.angles import angle_between, pan_tilt, wrap
+from vfoa_ros.vision.detection.detector import FaceDetector, lean_of
+from vfoa_ros.vision.detection.face import Face, resized
+from vfoa_ros.vision.detection.skin import SkinFinder
+from vfoa_ros.vision.io.downloads import YUNET, model_path
+from vfoa_ros.vision.io.footage import video
+from vfoa_ros.vision.io.images import read_photo
+from vfoa_ros.vision.pose.camera import Camera
+from vfoa_ros.vision.pose.estimators import build_estimator, load_estimator
+from vfoa_ros.vision.pose.retina import INPUTS, RetinaNetworks
+from vfoa_ros.vision.tracking.heads import HeadTracker
+from vfoa_ros.vision.training import fitting
 
 SHARED = Path(__file__).resolve().parents[2] / 'shared'
 FOLDS = 4
@@ -111,8 +111,8 @@ def wild_photos(folder):
 
 def accuracy(photos, wild):
     heading('Estimator', 'Photos', 'Mean error, pan / tilt', 'Found')
-    samples = list(training.gradient_samples(photos))
-    fitted = [(out, training.fit_gradients(without(out, samples))) for out in folds(photos)]
+    samples = list(fitting.gradient_samples(photos))
+    fitted = [(out, fitting.fit_gradients(without(out, samples))) for out in folds(photos)]
     for name in ('mesh', 'no-mesh'):
         for title, view in (("Pointing'04", as_taken), ('24 px wide', far_away)):
             errors = []
@@ -129,19 +129,19 @@ def accuracy(photos, wild):
 def finders(photos):
     """Give each finder's name, people to leave out, the finder, and samples of the others."""
     detector = FaceDetector()
-    samples = list(training.retina_samples(photos, detector))
+    samples = list(fitting.retina_samples(photos, detector))
     for people in folds(photos):
         yield 'detector', people, detector, without(people, samples)
     for people in folds(photos):
         known = without(people, photos)
-        skin = SkinFinder(training.learn_skin(known))
-        yield 'skin colour', people, skin, list(training.retina_samples(known, skin))
+        skin = SkinFinder(fitting.learn_skin(known))
+        yield 'skin colour', people, skin, list(fitting.retina_samples(known, skin))
 
 
 def table1(photos):
     errors = defaultdict(list)
     for name, people, finder, samples in finders(photos):
-        fitted = {each: RetinaNetworks(training.fit_retina(samples, each), each) for each in INPUTS}
+        fitted = {each: RetinaNetworks(fitting.fit_retina(samples, each), each) for each in INPUTS}
         for photo in (photo for photo in photos if photo.person in people):
             image = read_photo(photo.path)
             face = max(finder.find(image), key=lambda face: face.size, default=None)

@@ -37,7 +37,10 @@ def row(declared):
         default, allowed = f'`{default}`' if default else 'empty', ', '.join(declared.choices)
     else:
         default, allowed = f'{default:g} {declared.unit}', f'{declared.low:g} to {declared.high:g}'
-    return f'| `{declared.name}` | {default.strip()} | {allowed} | {declared.help} |'
+    if declared.name == 'gaze_model':
+        allowed = "Any preset's"
+    follows = declared.follows and f' Setting `{declared.follows}` alone sets this too.'
+    return f'| `{declared.name}` | {default.strip()} | {allowed} | {declared.help}{follows} |'
 
 
 def page():

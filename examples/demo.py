@@ -13,14 +13,14 @@ from rclpy.signals import SignalHandlerOptions
 from rich.console import Console
 
 from vfoa_ros.analysis.simulation import simulate
-from vfoa_ros.model.frame import SECOND
-from vfoa_ros.model.scene import Scene
+from vfoa_ros.model.data.scene import Scene
+from vfoa_ros.model.data.time import SECOND
 from vfoa_ros.msg import FocusArray, FocusEvent
+from vfoa_ros.nodes.common.subscriptions import EVENTS
 from vfoa_ros.nodes.sandbox import node_command, private_graph, running
-from vfoa_ros.nodes.subscriptions import EVENTS
-from vfoa_ros.sources.csv_writing import write_recording
-from vfoa_ros.sources.scene_file import write_scene
-from vfoa_ros.sources.stamps import stamp_of
+from vfoa_ros.sources.config.scene_file import write_scene
+from vfoa_ros.sources.csv.writing import write_recording
+from vfoa_ros.sources.messages.stamps import stamp_of
 
 SEED, SECONDS = 0, 45
 STYLES = {'robot': 'bold cyan', 'person': 'bold green', 'object': 'bold yellow'}

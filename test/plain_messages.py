@@ -4,7 +4,7 @@ import numpy as np
 from rosbags.rosbag2 import CompressionFormat, CompressionMode, StoragePlugin, Writer
 from scipy.spatial.transform import Rotation
 
-from vfoa_ros.sources.bag_types import typestore
+from vfoa_ros.sources.bags.types import typestore
 
 EPOCH = 1_700_000_000
 UPRIGHT = (0.0, 0.0, 0.0, 1.0)

@@ -12,9 +12,9 @@ import pytest
 from click.testing import CliRunner
 
 from vfoa_ros.cli.main import main
+from vfoa_ros.sources.config.params_file import read_settings
+from vfoa_ros.sources.config.scene_file import DEFAULT_SCENE, read_scene
 from vfoa_ros.sources.loading import load_recording
-from vfoa_ros.sources.params_file import read_settings
-from vfoa_ros.sources.scene_file import DEFAULT_SCENE, read_scene
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = sorted([*ROOT.glob('README.md'), *ROOT.glob('docs/**/*.md')])

@@ -13,11 +13,12 @@ BELOW = {
     'errors': set(),
     'model': {'errors'},
     **{layer: {'errors', 'model'} for layer in MIDDLE},
+    'vision': {'errors', 'model', 'sources'},
     'nodes': {'errors', 'model', 'msg', *MIDDLE},
     'client': {'errors', 'model', 'msg', 'nodes'},
     'cli': {'errors', 'model', *MIDDLE},
 }
-EXCEPTIONS = {'cli/replay.py': {'nodes'}}  # It is the one command that joins a ROS graph.
+EXCEPTIONS = {'cli/commands/replay.py': {'nodes'}}  # It is the one command that joins a ROS graph.
 ROS_PREFIXES = ('rcl', 'rosidl', 'ament', 'launch', 'tf2', 'cv_bridge')
 PIP_ONLY = {'rosbags', 'cmaes'}
 
@@ -55,7 +56,7 @@ def test_imports_point_one_way():
     assert wrong == []
 
 
-@pytest.mark.parametrize('module', ['nodes.vfoa_node', 'nodes.head_pose_node', 'client'])
+@pytest.mark.parametrize('module', ['nodes.focus.node', 'nodes.camera.node', 'client'])
 def test_what_runs_on_the_robot_needs_nothing_from_pip(module):
     code = f'import sys, vfoa_ros.{module}; print(*sys.modules)'
     loaded = subprocess.run(

@@ -18,10 +18,10 @@ from typing import Any, NamedTuple
 from rclpy.node import Node
 from rclpy.qos import QoSProfile
 
+from vfoa_ros.model.data.time import SECOND
 from vfoa_ros.model.events import ENDINGS
-from vfoa_ros.model.frame import SECOND
 from vfoa_ros.msg import DialogContext, Focus, FocusArray, FocusEvent, Target
-from vfoa_ros.nodes.subscriptions import EVENTS, RELIABLE, subscribe_with_age
+from vfoa_ros.nodes.common.subscriptions import EVENTS, RELIABLE, subscribe_with_age
 
 MEMORY = 600.0
 """How many seconds ``looked_at`` can look back."""

@@ -4,14 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from head_tables import heads_from
 
 from vfoa_ros.analysis.drawing import video
 from vfoa_ros.analysis.drawing.lettering import lettering
+from vfoa_ros.analysis.drawing.palette import colour
 from vfoa_ros.analysis.drawing.top_down import TopDown
-from vfoa_ros.analysis.palette import colour
 from vfoa_ros.analysis.simulation import simulate
-from vfoa_ros.model.frame import SECOND, Frame
-from vfoa_ros.model.scene import Target
+from vfoa_ros.model.data.observation import Observation
+from vfoa_ros.model.data.scene import Target
+from vfoa_ros.model.data.time import SECOND
 from vfoa_ros.model.settings import preset
 from vfoa_ros.model.tracker import Tracker
 
@@ -19,8 +21,8 @@ TARGETS = (Target('east', position=(3.0, 0.0, 0.0)), Target('north', position=(0
 
 
 def picture(heads, targets=TARGETS):
-    poses = np.array([(x, y, 0, pan, 0, 1) for x, y, pan in heads], dtype=float).reshape(-1, 6)
-    frame = Frame(0, tuple(f'p{number}' for number in range(len(heads))), poses, targets)
+    poses = heads_from([(x, y, 0, pan, 0, 1) for x, y, pan in heads])
+    frame = Observation(0, tuple(f'p{number}' for number in range(len(heads))), poses, targets)
     tracker = Tracker(preset('cone'))
     return TopDown((400, 400)).draw(frame, tracker.step(frame), tracker.whereabouts())
 

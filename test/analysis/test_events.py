@@ -6,12 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from vfoa_ros.analysis.promptness import promptness
+from vfoa_ros.analysis.scores.summary import event_table, events_of, summary_table
 from vfoa_ros.analysis.simulation import simulate
-from vfoa_ros.analysis.summary import event_table, events_of, summary_table
+from vfoa_ros.model.data.recording import Recording
+from vfoa_ros.model.data.time import SECOND
 from vfoa_ros.model.decoding import decode
 from vfoa_ros.model.events import ENDINGS, Announcer
-from vfoa_ros.model.frame import SECOND
-from vfoa_ros.model.recording import Recording
 from vfoa_ros.model.settings import Settings
 from vfoa_ros.model.tracker import Tracker
 
@@ -23,12 +23,12 @@ def announce(probability=1.0, finish=False, **scripts):
     """Play a letter per tenth of a second for each person: '.' is unfocused, ' ' is unseen."""
     announcer, events = Announcer(SETTINGS), []
     for tick, letters in enumerate(zip(*scripts.values(), strict=True)):
-        sightings = [
+        answers = [
             (person, 'unfocused' if letter == '.' else letter, 'object', probability)
             for person, letter in zip(scripts, letters, strict=True)
             if letter != ' '
         ]
-        events += announcer.observe(tick * TENTH, sightings)
+        events += announcer.observe(tick * TENTH, answers)
     return events + (announcer.finish() if finish else [])
 
 

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 from vfoa_ros.cli.main import main
 from vfoa_ros.model.settings import PRESETS
-from vfoa_ros.sources.params_file import read_settings
+from vfoa_ros.sources.config.params_file import read_settings
 
 ODD_NAMES = {'landscape': '<script>"x"&', 'portrait': '絵画 لوحة', 'still_life': '[bold]=1+1[/]'}
 

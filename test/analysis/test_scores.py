@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from sklearn.metrics import accuracy_score, precision_recall_fscore_support
 
-from vfoa_ros.analysis.scores import score, score_people
+from vfoa_ros.analysis.scores.score import score, score_people
 from vfoa_ros.analysis.simulation import simulate
+from vfoa_ros.model.data.recording import Recording
+from vfoa_ros.model.data.time import SECOND
 from vfoa_ros.model.decoding import Decoded, decode
-from vfoa_ros.model.frame import SECOND
-from vfoa_ros.model.recording import Recording
 from vfoa_ros.model.settings import preset
 
 

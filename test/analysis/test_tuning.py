@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from vfoa_ros.analysis.least_squares import fit_residuals
-from vfoa_ros.analysis.scores import score
-from vfoa_ros.analysis.search import Space
+from vfoa_ros.analysis.scores.score import score
 from vfoa_ros.analysis.simulation import simulate
-from vfoa_ros.analysis.tuning import Tuner, split_people
+from vfoa_ros.analysis.tuning.least_squares import fit_residuals
+from vfoa_ros.analysis.tuning.search import Space
+from vfoa_ros.analysis.tuning.tuner import Tuner, split_people
 from vfoa_ros.errors import VfoaError
 from vfoa_ros.model.decoding import decode
 from vfoa_ros.model.settings import PRESETS, preset

@@ -1,11 +1,13 @@
 """Small hand-made and random recordings for the model's tests."""
 
 import numpy as np
+from head_tables import heads_from
 
+from vfoa_ros.model.data.observation import Observation
+from vfoa_ros.model.data.recording import Recording
+from vfoa_ros.model.data.scene import Target
+from vfoa_ros.model.data.time import SECOND
 from vfoa_ros.model.decoding import decode
-from vfoa_ros.model.frame import SECOND, Frame
-from vfoa_ros.model.recording import Recording
-from vfoa_ros.model.scene import Target
 from vfoa_ros.model.tracker import Tracker
 
 
@@ -26,7 +28,7 @@ def alone(pans, targets, tilts=0.0, rate=10.0):
     poses = np.zeros((len(pans), 6))
     poses[:, 3], poses[:, 4], poses[:, 5] = pans, tilts, 1.0
     time = np.rint(np.arange(len(pans)) / rate * SECOND).astype(np.int64)
-    return Recording.from_rows(time, np.zeros_like(time), ('ann',), poses, targets)
+    return Recording.from_rows(time, np.zeros_like(time), ('ann',), heads_from(poses), targets)
 
 
 def looks(*spells, rate=10.0):
@@ -65,7 +67,9 @@ def busy_frames(seed, count=150, backwards=False, restless=True):
         seen = rng.permutation(np.flatnonzero(here & (rng.random(4) > 0.1 * restless)))
         mentioned = ('thing1',) if rng.random() < 0.02 else ()
         people = tuple(names[person] for person in seen)
-        frames.append(Frame(stamp, people, poses[seen], targets, speaking, mentioned))
+        frames.append(
+            Observation(stamp, people, heads_from(poses[seen]), targets, speaking, mentioned)
+        )
     return frames
 
 

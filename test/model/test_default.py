@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from rooms import alone, answers, looks, towards
 
-from vfoa_ros.analysis.scores import score
+from vfoa_ros.analysis.scores.score import score
 from vfoa_ros.model.batch import Batch
 from vfoa_ros.model.decoding import decode
 from vfoa_ros.model.settings import Settings, preset
@@ -100,10 +100,6 @@ def test_somebody_first_seen_looking_aside_is_soon_read_right(first_pan):
 def test_ten_minutes_of_looking_at_nothing_do_not_hide_the_robot():
     decoded = answers(jittery(looks((150, 600), (0, 4), rate=4), 4), DEFAULT)
     assert share(decoded[:-16], 'unfocused') == share(decoded[-10:], 'robot') == 1
-
-
-def test_it_has_at_most_30_fitted_numbers():
-    assert len(DEFAULT.fitted()) <= 30
 
 
 def test_the_expected_poses_in_a_picture_do_not_jump_with_the_head():

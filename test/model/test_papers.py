@@ -4,11 +4,16 @@ import numpy as np
 import pytest
 from rooms import alone, answers, looks, towards
 
+from vfoa_ros.model.data.time import SECOND
 from vfoa_ros.model.decoding import decode
-from vfoa_ros.model.frame import SECOND
-from vfoa_ros.model.gaze.history import PoseHistory
-from vfoa_ros.model.gaze.papers import midline_pose
-from vfoa_ros.model.reestimation import VARIANCE_FLOOR, Model, Observations, reestimated
+from vfoa_ros.model.emissions.history import PoseHistory
+from vfoa_ros.model.emissions.papers import midline_pose
+from vfoa_ros.model.inference.reestimation import (
+    VARIANCE_FLOOR,
+    GaussianHmm,
+    PoseOffsets,
+    reestimated,
+)
 from vfoa_ros.model.settings import preset
 from vfoa_ros.model.tracker import Tracker
 
@@ -106,9 +111,9 @@ def test_table_3_on_every_output_of_the_1998_network():
 def test_one_round_of_reestimation():
     offsets = np.zeros((2, 5, 3))
     offsets[0, :, 0], offsets[1, :, 1] = [1, 4, 10, 0, 0], [0, 0, 0, 7, 7]
-    before = Model(np.zeros((2, 3)), np.full((2, 3), 100.0), np.full((3, 3), 1 / 3))
+    before = GaussianHmm(np.zeros((2, 3)), np.full((2, 3), 100.0), np.full((3, 3), 1 / 3))
     path = np.array([0, 0, 0, 1, 1])
-    after = reestimated(Observations(offsets, np.ones((5, 3), bool)), before, path)
+    after = reestimated(PoseOffsets(offsets, np.ones((5, 3), bool)), before, path)
     assert after.means == pytest.approx(np.array([[5, 0, 0], [0, 7, 0]]))
     assert after.variances[0] == pytest.approx([14, VARIANCE_FLOOR, 100])
     wanted = np.array([[2 / 3, 1 / 3, 0], [0, 1, 0], [1 / 3, 1 / 3, 1 / 3]])

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from head_tables import heads_from, table
 from rooms import busy_frames, names_in, tracked
 
 from vfoa_ros.model import smoothing
 from vfoa_ros.model.batch import Batch
+from vfoa_ros.model.data.recording import Recording
 from vfoa_ros.model.decoding import decode
-from vfoa_ros.model.recording import Recording
 from vfoa_ros.model.settings import PRESETS, preset
 from vfoa_ros.model.tracker import Tracker
 
@@ -18,7 +19,7 @@ SEEDS = range(3)
 
 
 def decoded(frames, settings, offline=False):
-    result = decode(Recording.from_frames(frames), settings, offline)
+    result = decode(Recording.from_observations(frames), settings, offline)
     return names_in(result), result.probability
 
 
@@ -41,10 +42,22 @@ def test_a_file_gives_the_live_answers(settings, seed):
     assert_same(decoded(frames, settings), tracked(frames, settings))
 
 
+def test_the_caller_may_refill_one_buffer(settings):
+    frames = busy_frames(3, restless=False)
+    buffer = frames[0].heads.copy()
+
+    def refilled():
+        for frame in frames:
+            buffer[:] = frame.heads
+            yield frame._replace(heads=buffer)
+
+    assert_same(tracked(refilled(), settings), tracked(frames, settings))
+
+
 def test_a_batch_gives_each_recording_its_own_answers(settings):
     settings = settings.changed(remember_people=3600)
     recordings = [
-        Recording.from_frames(
+        Recording.from_observations(
             frame._replace(targets=frame.targets[seed:])
             for frame in busy_frames(seed, count=100 + 40 * seed, restless=False)
         )
@@ -78,9 +91,11 @@ def turned(frame, degrees, shift):
             return replace(old, direction=(old.direction[0] + degrees, old.direction[1]))
         return replace(old, position=place(*old.position))
 
-    poses = [[*place(*pose[:3]), (pose[3] + degrees) % 360, *pose[4:]] for pose in frame.poses]
+    poses = [
+        [*place(*pose[:3]), (pose[3] + degrees) % 360, *pose[4:]] for pose in table(frame.heads)
+    ]
     targets = tuple(map(target, frame.targets))
-    return frame._replace(poses=np.reshape(poses, (-1, 6)), targets=targets)
+    return frame._replace(heads=heads_from(poses), targets=targets)
 
 
 @pytest.mark.parametrize('offline', [False, True])
@@ -109,5 +124,5 @@ def test_renaming_and_reordering_targets_changes_nothing(settings):
 def test_smoothing_in_bounded_memory_gives_the_whole_answer(settings, monkeypatch):
     frames = busy_frames(8, count=600)
     whole = decoded(frames, settings, offline=True)
-    monkeypatch.setattr(smoothing, 'HELD_STEPS', 300_000)
+    monkeypatch.setattr(smoothing, 'HELD_NUMBERS', 300_000)
     assert_same(whole, decoded(frames, settings, offline=True))

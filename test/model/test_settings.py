@@ -32,6 +32,13 @@ def test_a_wrong_value_is_refused_with_the_reason(values, message):
         Settings().changed(**values)
 
 
+def test_a_second_setting_follows_the_first_unless_it_is_given():
+    assert Settings().changed(neck_range=40).unfocused_pan_spread == 40
+    apart = Settings().changed(neck_range=40, unfocused_pan_spread=Settings().unfocused_pan_spread)
+    assert apart.unfocused_pan_spread == Settings().unfocused_pan_spread
+    assert Settings().changed(**apart.differences_from(Settings())) == apart
+
+
 def test_an_unknown_preset_lists_the_known_ones():
     with pytest.raises(VfoaError, match='sheikhi2012-g2'):
         preset('g2')

@@ -5,14 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from head_tables import heads_from
 from rooms import alone, answers, looks, towards
 
 from vfoa_ros.errors import VfoaError
+from vfoa_ros.model.data.limits import MAX_PEOPLE
+from vfoa_ros.model.data.observation import Observation
+from vfoa_ros.model.data.recording import Recording
+from vfoa_ros.model.data.scene import Target
+from vfoa_ros.model.data.time import SECOND
 from vfoa_ros.model.decoding import decode
-from vfoa_ros.model.frame import SECOND, Frame
-from vfoa_ros.model.limits import MAX_PEOPLE
-from vfoa_ros.model.recording import Recording
-from vfoa_ros.model.scene import Target
 from vfoa_ros.model.settings import Settings, preset
 from vfoa_ros.model.tracker import Tracker
 
@@ -21,8 +23,8 @@ ANN, ANN_TO_BOB, BOB = (0, 0, 1.5, 0, 0), (0, 0, 1.5, 55, 0), (1, 1.5, 1.5, -56,
 
 
 def frame(seconds, targets=ROOM, **people):
-    poses = np.array([[*pose, 1.0] for pose in people.values()]).reshape(-1, 6)
-    return Frame(round(seconds * SECOND), tuple(people), poses, targets)
+    poses = heads_from([[*pose, 1.0] for pose in people.values()])
+    return Observation(round(seconds * SECOND), tuple(people), poses, targets)
 
 
 def hold(tracker, start, end, **people):
@@ -57,13 +59,13 @@ def test_somebody_out_of_sight_who_comes_and_goes_changes_no_answer(offline):
     pans = looks((0, 1), (22, 1), (12, 1), (25, 1), (5, 1))
     frames = list(alone(pans, towards(robot=0, poster=30)).frames())
     joined = [
-        each._replace(people=('bob', 'ann'), poses=each.poses.repeat(2, axis=0))
+        each._replace(people=('bob', 'ann'), heads=each.heads.repeat(2, axis=0))
         if 12 <= number < 20
         else each
         for number, each in enumerate(frames)
     ]
     settings = preset('sheikhi2012-g2').changed(remember_people=1)
-    single, both = map(Recording.from_frames, (frames, joined))
+    single, both = map(Recording.from_observations, (frames, joined))
     anns = decode(both, settings, offline).probability[both.person == both.people.index('ann')]
     assert anns == pytest.approx(decode(single, settings, offline).probability)
 
@@ -121,7 +123,7 @@ def test_settings_change_in_mid_stream():
 
 def mentioning(name, pans, targets):
     first, *rest = alone(pans, targets).frames()
-    return Recording.from_frames([first._replace(mentioned=(name,)), *rest])
+    return Recording.from_observations([first._replace(mentioned=(name,)), *rest])
 
 
 @pytest.mark.parametrize('name', ['a', 'b'])
@@ -137,6 +139,6 @@ def test_a_mention_cannot_override_a_clear_head_pose():
 
 def test_rows_in_any_order_make_the_same_frames():
     time, person = np.array([2, 1, 1, 2, 1]), np.array([1, 1, 0, 0, 1])
-    recording = Recording.from_rows(time, person, ('ann', 'bob'), np.ones((5, 6)), ())
+    recording = Recording.from_rows(time, person, ('ann', 'bob'), heads_from(np.ones((5, 6))), ())
     frames = [(each.stamp, sorted(each.people)) for each in recording.frames()]
     assert frames == [(1, ['ann', 'bob']), (1, ['bob']), (2, ['ann', 'bob'])]

@@ -7,11 +7,11 @@ from pathlib import Path
 from geometry_msgs.msg import Pose, TransformStamped
 from tf2_msgs.msg import TFMessage
 
-from vfoa_ros.model.frame import SECOND
-from vfoa_ros.model.geometry import quaternion
+from vfoa_ros.model.data.time import SECOND
+from vfoa_ros.model.geometry.angles import quaternion
 from vfoa_ros.msg import FocusArray, HeadPose, HeadPoseArray
-from vfoa_ros.nodes.answers import header
-from vfoa_ros.sources.stamps import stamp_of
+from vfoa_ros.nodes.focus.answers import header
+from vfoa_ros.sources.messages.stamps import stamp_of
 
 ROOT = Path(__file__).resolve().parents[2]
 ROOM = Path(__file__).with_name('room.yaml')

@@ -9,11 +9,11 @@ from live import ROOM, Talk, head, heads, link, links, targets_of
 from rosgraph_msgs.msg import Clock
 from tf2_msgs.msg import TFMessage
 
-from vfoa_ros.model.frame import SECOND
-from vfoa_ros.model.limits import MAX_PEOPLE
+from vfoa_ros.model.data.limits import MAX_PEOPLE
+from vfoa_ros.model.data.time import SECOND
 from vfoa_ros.msg import FocusEvent, HeadPoseArray
-from vfoa_ros.nodes.subscriptions import KNOWS_AGE
-from vfoa_ros.sources.frame_tree import MAX_FRAMES
+from vfoa_ros.nodes.common.subscriptions import KNOWS_AGE
+from vfoa_ros.sources.tf.frame_tree import MAX_FRAMES
 
 HOURS = 5 * 3600 * SECOND
 ANNA, BEN = head('anna', 'robot'), head('ben', 'anna')

@@ -11,8 +11,8 @@ from rclpy.parameter import parameter_value_to_python
 
 from vfoa_ros.model.settings import declarations, preset
 from vfoa_ros.msg import FocusEvent
-from vfoa_ros.sources.params_file import write_params
-from vfoa_ros.sources.scene_file import read_scene
+from vfoa_ros.sources.config.params_file import write_params
+from vfoa_ros.sources.config.scene_file import read_scene
 
 
 def parameters(graph, names, node='/vfoa_node'):
@@ -126,7 +126,7 @@ def test_stopping_is_clean_and_ends_every_look(graph, number):
 
 def test_the_node_loads_nothing_heavy_and_nothing_from_pip():
     heavy = {'cv2', 'PIL', 'pandas', 'matplotlib', 'scipy', 'rosbags', 'click'}
-    code = f'import sys, vfoa_ros.nodes.vfoa_node; print(*{heavy} & sys.modules.keys())'
+    code = f'import sys, vfoa_ros.nodes.focus.node; print(*{heavy} & sys.modules.keys())'
     assert subprocess.check_output([sys.executable, '-c', code], text=True).split() == []
 
 

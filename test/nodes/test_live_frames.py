@@ -9,12 +9,12 @@ from live import PLACES, ROOM, ROOT, Talk, head, heads, link, links, pose, targe
 from ros_graph import LATCHED
 from tf2_msgs.msg import TFMessage
 
-from vfoa_ros.model.frame import SECOND
-from vfoa_ros.model.geometry import quaternion
+from vfoa_ros.model.data.time import SECOND
+from vfoa_ros.model.geometry.angles import quaternion
 from vfoa_ros.msg import FocusArray, HeadPose, HeadPoseArray
-from vfoa_ros.nodes.subscriptions import sensor_qos
-from vfoa_ros.sources.stamps import stamp_of
-from vfoa_ros.sources.transform import compose, from_fields, invert
+from vfoa_ros.nodes.common.subscriptions import sensor_qos
+from vfoa_ros.sources.messages.stamps import stamp_of
+from vfoa_ros.sources.tf.transform import compose, from_fields, invert
 
 CAMERA = 'CameraTop_optical_frame'
 

@@ -10,7 +10,7 @@ from std_msgs.msg import Bool, String
 from tf2_msgs.msg import TFMessage
 
 from vfoa_ros.msg import DialogContext, FocusArray, Target, TargetArray
-from vfoa_ros.nodes.answers import header
+from vfoa_ros.nodes.focus.answers import header
 
 
 def chance(answer, person, target):
@@ -113,7 +113,7 @@ def test_head_poses_win_over_faces_so_that_nobody_is_there_twice(graph):
 def test_hri_msgs_is_optional(graph):
     without = (
         "import sys; sys.modules['hri_msgs'] = None;"  # Python's way of saying "not installed"
-        'from vfoa_ros.nodes.vfoa_node import main; main()'
+        'from vfoa_ros.nodes.focus.node import main; main()'
     )
     node = [sys.executable, '-c', without, '--ros-args', '-p', f'scene:={ROOM}']
     refused = graph.run(*node, '-p', 'source:=ros4hri', '-r', '__ns:=/refused')

@@ -12,10 +12,10 @@ from sensor_msgs.msg import Image
 from visualization_msgs.msg import Marker, MarkerArray
 
 from vfoa_ros.client import Attention
+from vfoa_ros.model.data.time import SECOND
 from vfoa_ros.model.events import ENDINGS
-from vfoa_ros.model.frame import SECOND
 from vfoa_ros.msg import DialogContext, FocusEvent
-from vfoa_ros.nodes.subscriptions import KNOWS_AGE
+from vfoa_ros.nodes.common.subscriptions import KNOWS_AGE
 
 
 def place(point):

@@ -7,11 +7,11 @@ import sys
 import pytest
 from live import Talk, heads
 
-from vfoa_ros.model.geometry import quaternion
+from vfoa_ros.model.geometry.angles import quaternion
 from vfoa_ros.model.settings import Settings
 from vfoa_ros.msg import FocusArray, HeadPose
+from vfoa_ros.sources.config.scene_file import read_scene
 from vfoa_ros.sources.loading import load_recording
-from vfoa_ros.sources.scene_file import read_scene
 
 pytest.importorskip('rosbags')
 
@@ -71,7 +71,7 @@ def test_cafe_replayed_on_simulated_time(graph, cafe, tmp_path, form, preset):
     recording.write_text('\n'.join(whole.read_text().splitlines()[:400]))
     rows = decoded(recording, '--scene', scene, '--preset', preset)
     if form == 'bag':
-        from vfoa_ros.sources.bag_writing import write_bag
+        from vfoa_ros.sources.bags.writing import write_bag
 
         table = load_recording(recording, read_scene(scene), Settings())
         write_bag(recording := tmp_path / 'bag', table)

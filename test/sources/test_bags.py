@@ -6,15 +6,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import yaml
+from head_tables import heads_from, table
 from plain_messages import bag_of, head, heads, link, ns, pose_stamped, target, targets, text, tf
 
 from vfoa_ros.errors import VfoaError
-from vfoa_ros.model.recording import Recording, Situation
-from vfoa_ros.model.scene import Scene, Target
+from vfoa_ros.model.data.recording import Recording, Situation
+from vfoa_ros.model.data.scene import Scene, Target
 from vfoa_ros.model.settings import Settings
-from vfoa_ros.sources.bag_writing import write_bag
+from vfoa_ros.sources.bags.writing import write_bag
+from vfoa_ros.sources.config.scene_file import DEFAULT_SCENE
 from vfoa_ros.sources.loading import load_recording
-from vfoa_ros.sources.scene_file import DEFAULT_SCENE
 
 ROOM = Scene((Target('robot', 'robot', (0.0, 0.0, 1.0)),))
 WALK = [
@@ -52,7 +53,7 @@ def test_a_bag_opens_as_a_folder_or_as_a_file(tmp_path, storage, compression):
     bag = bag_of(tmp_path / 'bag', WALK, storage, compression).rename(tmp_path / 'take #2?')
     alone = shutil.copy(data_file(bag), tmp_path)
     for path in (bag, bag / 'metadata.yaml', alone):
-        assert load(path).poses[:, 0].tolist() == list(range(200))
+        assert table(load(path).heads)[:, 0].tolist() == list(range(200))
 
 
 @pytest.mark.parametrize('storage', ['SQLITE3', 'MCAP'])
@@ -66,7 +67,7 @@ def test_a_split_bag_is_read_whole_or_not_at_all(tmp_path, storage):
     with pytest.raises(VfoaError, match=f'missing.*{rest.name}'):
         load(bag)
     shutil.copy(rest, bag)
-    assert load(bag).poses[:, 0].tolist() == list(range(200))
+    assert table(load(bag).heads)[:, 0].tolist() == list(range(200))
 
 
 @pytest.mark.parametrize(('storage', 'compression'), FORMS)
@@ -131,7 +132,10 @@ def test_targets_and_tf_come_from_the_namespace_of_the_poses(tmp_path):
         messages.append((f'/{robot}/targets', ns(0), targets(target(f'{robot}_cup'))))
         messages.append((f'/{robot}/head_poses', ns(1), heads(ns(1), 'camera', head('anna'))))
     (frame,) = load(bag_of(tmp_path / 'bag', messages), '/r2/head_poses').frames()
-    assert ([each.name for each in frame.targets], frame.poses[0, 0]) == (['robot', 'r2_cup'], 6)
+    assert ([each.name for each in frame.targets], table(frame.heads)[0, 0]) == (
+        ['robot', 'r2_cup'],
+        6,
+    )
 
 
 def test_a_written_bag_reads_back_with_its_labels_and_dialog(tmp_path):
@@ -140,12 +144,14 @@ def test_a_written_bag_reads_back_with_its_labels_and_dialog(tmp_path):
     )
     time, person = np.repeat([0, 10**8, 2 * 10**8], 2), np.array([0, 1] * 3)
     label, names = np.array([0, 1, -1, 1, 0, 0]), ('robot', 'a')
-    recording = Recording.from_rows(time, person, ('a', 'b'), poses, ROOM.targets, label, names)
+    recording = Recording.from_rows(
+        time, person, ('a', 'b'), heads_from(poses), ROOM.targets, label, names
+    )
     cues = Situation(1, ROOM.targets, ('a',), ('robot',))
     recording = replace(recording, situations=(*recording.situations, cues))
     write_bag(tmp_path / 'take #2', recording)
     read = load(tmp_path / 'take #2')
-    assert read.poses == pytest.approx(poses)
+    assert table(read.heads) == pytest.approx(poses)
     assert (read.time.tolist(), read.label.tolist()) == (time.tolist(), label.tolist())
     assert (read.labels, read.situations) == (names, recording.situations)
 
@@ -165,5 +171,5 @@ def test_the_real_ros4hri_bags_need_no_options(shared):
         recording = load(bag, scene=DEFAULT_SCENE)
         assert len(recording.people) == (2 if bag.name.startswith('2p') else 1), bag
         assert bag.name.startswith('bag') or all(map(str.isalpha, recording.people))
-        x, _, z, pan, _, _ = np.median(np.abs(recording.poses), axis=0)
+        x, _, z, pan, _, _ = np.median(np.abs(table(recording.heads)), axis=0)
         assert (0.5 < x < 2, z < 0.3, pan > 100) == (True, True, True), bag

@@ -7,14 +7,15 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from head_tables import table
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from vfoa_ros.errors import VfoaError
-from vfoa_ros.model.limits import MAX_PEOPLE
-from vfoa_ros.model.scene import Scene, Target
+from vfoa_ros.model.data.limits import MAX_PEOPLE
+from vfoa_ros.model.data.scene import Scene, Target
 from vfoa_ros.model.settings import Settings
-from vfoa_ros.sources.csv_writing import seconds, write_recording, write_table
+from vfoa_ros.sources.csv.writing import seconds, write_recording, write_table
 from vfoa_ros.sources.loading import load_recording
 
 ROOM = Scene((Target('robot', 'robot', (0.0, 0.0, 1.2)), Target('café', position=(1.0, 2.0, 1.5))))
@@ -44,9 +45,9 @@ def read(tmp_path):
 
 def contents(recording):
     """Each frame's stamp, people and poses, and each row's label."""
-    frames = [(f.stamp, f.people, f.poses.round(9).tolist()) for f in recording.frames()]
+    frames = [(f.stamp, f.people, table(f.heads).round(9).tolist()) for f in recording.frames()]
     labels = [(*recording.labels, '')[code] for code in recording.label]
-    return frames, [labels[row] for row in recording.rows_by_frame()[0]]
+    return frames, [labels[row] for row in recording.rows_by_step()[0]]
 
 
 def scaled(header, **factors):
@@ -146,7 +147,7 @@ def test_a_scene_in_centimetres_is_refused(read):
 def test_naming_the_units_settles_the_doubt(read):
     recording = read('time (s),pan (deg),tilt (deg)\n0,0.1,0.2\n10,0.3,0.1\n20,0.2,0.1', BEARINGS)
     assert recording.stamps.tolist() == [0, 10**10, 2 * 10**10]
-    assert recording.poses[:, 3].tolist() == [0.1, 0.3, 0.2]
+    assert table(recording.heads)[:, 3].tolist() == [0.1, 0.3, 0.2]
 
 
 def test_lost_poses_are_counted_in_a_warning(read):
@@ -161,7 +162,7 @@ def test_labels_are_not_read_unless_asked_for(read):
 def test_one_person_among_directions_needs_no_name_and_no_position(read):
     recording = read('time,pan,tilt,confidence\n0,10,-40,0.5\n1,20,-40,\n2,20,-40,0', BEARINGS)
     assert recording.people == ('person',)
-    assert recording.poses[:, 5].tolist() == [0.5, 1, 1]
+    assert table(recording.heads)[:, 5].tolist() == [0.5, 1, 1]
 
 
 def test_a_target_that_follows_tf_is_refused(read):

@@ -8,8 +8,8 @@ from pytransform3d.transform_manager import (
 )
 from pytransform3d.transformations import pq_from_transform, random_transform, transform_from_pq
 
-from vfoa_ros.sources.frame_tree import MAX_FRAMES, FrameTree, NoTransformError
 from vfoa_ros.sources.problems import Problems
+from vfoa_ros.sources.tf.frame_tree import MAX_FRAMES, FrameTree, NoTransformError
 
 
 @pytest.fixture

@@ -6,17 +6,18 @@ import sys
 
 import numpy as np
 import pytest
+from head_tables import table
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from plain_messages import head, heads, ids, link, ns, pose_stamped, target, targets, text, tf
 
-from vfoa_ros.model.limits import MAX_PEOPLE, MAX_TARGETS
-from vfoa_ros.model.scene import Scene, Target
+from vfoa_ros.model.data.limits import MAX_PEOPLE, MAX_TARGETS
+from vfoa_ros.model.data.scene import Scene, Target
 from vfoa_ros.model.settings import Settings
 from vfoa_ros.model.tracker import Tracker
-from vfoa_ros.sources.intake import Intake
-from vfoa_ros.sources.scene_file import DEFAULT_SCENE
-from vfoa_ros.sources.sighting import people_of
+from vfoa_ros.sources.config.scene_file import DEFAULT_SCENE
+from vfoa_ros.sources.messages.intake import Intake
+from vfoa_ros.sources.messages.sighting import people_of
 
 ROOM = Scene((Target('robot', 'robot', (0.0, 0.0, 1.0)),))
 
@@ -53,19 +54,19 @@ def said(intake):
 def test_a_bad_head_is_dropped_alone(intake, bad, cause):
     (frame,) = intake.head_poses(heads(ns(0), 'odom', head('anna'), bad, head('carl')), ns(0))
     assert frame.people == ('anna', 'carl')
-    assert frame.poses.tolist() == [[1, 0, 0, 0, 0, 1]] * 2
+    assert table(frame.heads).tolist() == [[1, 0, 0, 0, 0, 1]] * 2
     assert cause in said(intake)
 
 
 @pytest.mark.parametrize(('sent', 'used'), [(0.0, 1), (0.3, 0.3), (7.0, 1), (math.nan, 1)])
 def test_an_unset_confidence_is_full_trust(intake, sent, used):
     (frame,) = intake.head_poses(heads(ns(0), 'odom', head('anna', confidence=sent)), ns(0))
-    assert frame.poses[0, 5] == used
+    assert table(frame.heads)[0, 5] == used
 
 
 def test_nobody_seen_gives_an_empty_frame_with_its_stamp(intake):
     (frame,) = intake.head_poses(heads(ns(3), ''), ns(3))
-    assert (frame.stamp, frame.people, frame.poses.shape) == (ns(3), (), (0, 6))
+    assert (frame.stamp, frame.people, table(frame.heads).shape) == (ns(3), (), (0, 6))
 
 
 def test_too_many_people_are_refused(intake):
@@ -153,8 +154,8 @@ def test_one_tracker_on_another_clock_does_not_restart_the_others(intake):
 def test_a_pose_topic_follows_the_axis_convention(axis, pan, tilt):
     intake = Intake(ROOM, Settings().changed(pose_axes=axis))
     (frame,) = intake.pose('anna', pose_stamped(ns(0), 'odom', (1.0, 2.0, 3.0)), ns(0))
-    assert frame.poses[0, [0, 1, 2, 4]] == pytest.approx([1, 2, 3, tilt])
-    assert pan is None or frame.poses[0, 3] == pytest.approx(pan)
+    assert table(frame.heads)[0, [0, 1, 2, 4]] == pytest.approx([1, 2, 3, tilt])
+    assert pan is None or table(frame.heads)[0, 3] == pytest.approx(pan)
 
 
 @pytest.mark.parametrize(

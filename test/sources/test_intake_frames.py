@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from head_tables import table
 from plain_messages import (
     OPTICAL,
     bag_of,
@@ -16,13 +17,13 @@ from plain_messages import (
     tf,
 )
 
+from vfoa_ros.model.data.recording import Recording
+from vfoa_ros.model.data.scene import Scene, Target
 from vfoa_ros.model.decoding import decode
-from vfoa_ros.model.recording import Recording
-from vfoa_ros.model.scene import Scene, Target
 from vfoa_ros.model.settings import Settings
-from vfoa_ros.sources.intake import Intake
+from vfoa_ros.sources.config.scene_file import DEFAULT_SCENE
 from vfoa_ros.sources.loading import load_recording
-from vfoa_ros.sources.scene_file import DEFAULT_SCENE
+from vfoa_ros.sources.messages.intake import Intake
 
 CAMERA = 'CameraTop_optical_frame'
 PAINTING = Target('painting', position=(2.0, 2.0, 1.5))
@@ -97,18 +98,20 @@ def test_nao_walking_and_turning_its_head_changes_no_focus(delay):
         room = Scene((PAINTING, Target('robot', 'robot', tuple(robot[:3, 3]))))
         message = heads(frame.stamp, 'odom', head('anna', *split(visitor(time))))
         still += Intake(room, Settings()).head_poses(message, frame.stamp)
-        assert frame.poses == pytest.approx(still[-1].poses, abs=0.02)
+        assert table(frame.heads) == pytest.approx(table(still[-1].heads), abs=0.02)
         assert frame.targets[1].position == pytest.approx(robot[:3, 3], abs=1e-4)
-    found, expected = (decode(Recording.from_frames(each), Settings()) for each in (frames, still))
+    found, expected = (
+        decode(Recording.from_observations(each), Settings()) for each in (frames, still)
+    )
     assert found.target.tolist() == expected.target.tolist()
     assert {'painting', 'robot'} <= {found.states[state] for state in found.target}
 
 
 def test_a_bag_gives_the_very_frames_of_live_input(tmp_path):
     messages = nao_messages(delay=0.1)
-    live = Recording.from_frames(play(Intake(DEFAULT_SCENE, Settings()), messages))
+    live = Recording.from_observations(play(Intake(DEFAULT_SCENE, Settings()), messages))
     read = load_recording(bag_of(tmp_path / 'bag', messages), DEFAULT_SCENE, Settings())
-    assert np.array_equal(read.poses, live.poses)
+    assert np.array_equal(table(read.heads), table(live.heads))
     assert read.situations == live.situations
 
 
@@ -118,7 +121,9 @@ def test_a_looping_bag_gives_the_same_frames_again(simulated_time):
     first = play(intake, messages)
     later = 0 if simulated_time else 9 * 10**9
     second = play(intake, [(topic, now + later, message) for topic, now, message in messages])
-    assert np.array_equal([frame.poses for frame in first], [frame.poses for frame in second])
+    assert np.array_equal(
+        [table(frame.heads) for frame in first], [table(frame.heads) for frame in second]
+    )
     assert [frame.targets for frame in first] == [frame.targets for frame in second]
 
 
@@ -146,7 +151,7 @@ def test_the_decoding_frame(links, given, expected):
 def test_input_that_needs_no_tf_is_answered_at_once_with_the_same_targets(frame):
     intake = Intake(ROOM, Settings())
     (first,), (second,) = see(intake, 0, frame), see(intake, 0.1, frame)
-    assert first.poses.tolist() == [[1, 0, 0, 0, 0, 1]]
+    assert table(first.heads).tolist() == [[1, 0, 0, 0, 0, 1]]
     assert first.targets == (PAINTING,)
     assert second.targets is first.targets
 
@@ -156,7 +161,7 @@ def test_an_optical_frame_is_turned_upright():
     seen = np.linalg.inv(OPTICAL) @ matrix((2, 0.5, 0.2), pitch=10, yaw=170)
     intake.head_poses(heads(ns(0), CAMERA, head('anna', *split(seen))), ns(0))
     (frame,) = intake.tick(ns(1))
-    assert frame.poses[0] == pytest.approx([2, 0.5, 0.2, 170, -10, 1])
+    assert table(frame.heads)[0] == pytest.approx([2, 0.5, 0.2, 170, -10, 1])
     assert frame.targets == (Target('robot', 'robot', (0, 0, 0)),)
     assert intake.turned_upright
 
@@ -166,7 +171,7 @@ def test_tf_that_starts_late_moves_decoding_up_and_restarts_it():
     assert not see(intake, 0)[0].restart
     drive(intake, 1, x=5.0)
     (frame,) = see(intake, 1)
-    assert (intake.decoding_frame, frame.restart, frame.poses[0, 0]) == ('odom', True, 6)
+    assert (intake.decoding_frame, frame.restart, table(frame.heads)[0, 0]) == ('odom', True, 6)
     drive(intake, 1.1)
     assert not see(intake, 1.1)[0].restart
 
@@ -187,13 +192,13 @@ def test_a_late_transform_holds_the_pose_until_it_comes():
     assert see(intake, 0.1) == intake.tick(ns(0.2)) == []
     assert intake.holding
     (frame,) = drive(intake, 0.2, x=2.0, now=0.3)
-    assert (frame.stamp, frame.poses[0, 0], intake.holding) == (ns(0.1), 2, False)
+    assert (frame.stamp, table(frame.heads)[0, 0], intake.holding) == (ns(0.1), 2, False)
 
 
 def test_a_slow_link_stands_in_for_a_while_and_a_dead_one_is_named():
     intake = Intake(ROOM, Settings())
     drive(intake, 0, x=2.0)
-    assert [frame.poses[0, 0] for frame in see(intake, 0.5) + intake.tick(ns(1))] == [3]
+    assert [table(frame.heads)[0, 0] for frame in see(intake, 0.5) + intake.tick(ns(1))] == [3]
     assert 'odom > base_link' in kinds(intake)['late_transform']
     assert see(intake, 3) + intake.tick(ns(4)) == []
     assert 'odom > base_link has stopped' in kinds(intake)['no_transform']
@@ -222,7 +227,7 @@ def test_poses_on_another_clock_than_tf_use_its_newest_transform_at_once(offset)
     intake = Intake(ROOM, Settings())
     for step in range(3):
         drive(intake, step, x=float(step))
-        assert see(intake, step + offset, now=step)[0].poses[0, 0] == step + 1
+        assert table(see(intake, step + offset, now=step)[0].heads)[0, 0] == step + 1
     assert '2.0 hours' in kinds(intake)['clock']
 
 

@@ -2,13 +2,14 @@
 
 import numpy as np
 import pytest
+from head_tables import table
 from plain_messages import OPTICAL, bag_of, head, heads, ids, link, matrix, new, ns, split, text, tf
 
 from vfoa_ros.model.settings import Settings
 from vfoa_ros.model.tracker import Tracker
-from vfoa_ros.sources.intake import Intake
+from vfoa_ros.sources.config.scene_file import DEFAULT_SCENE
 from vfoa_ros.sources.loading import load_recording
-from vfoa_ros.sources.scene_file import DEFAULT_SCENE
+from vfoa_ros.sources.messages.intake import Intake
 
 
 @pytest.fixture
@@ -31,7 +32,7 @@ def detect(intake, time, **lefts):
 
 
 def test_a_root_with_faces_under_it_is_optical(intake):
-    assert detect(intake, 0, a=0.5).poses[0] == pytest.approx([2, 0.5, 0, 179, 0, 1])
+    assert table(detect(intake, 0, a=0.5).heads)[0] == pytest.approx([2, 0.5, 0, 179, 0, 1])
     assert intake.decoding_frame == 'camera'
 
 
@@ -39,14 +40,14 @@ def test_a_root_with_faces_under_it_is_optical(intake):
 def test_these_roots_are_not_optical(intake, root):
     intake.transforms(tf(link(ns(0), root, 'face_a', (2.0, 0.5, 1.5))), ns(0))
     (frame,) = intake.faces(ids(ns(0), 'a'), ns(0)) + intake.tick(ns(1))
-    assert frame.poses.tolist() == [[2, 0.5, 1.5, 0, 0, 1]]
+    assert table(frame.heads).tolist() == [[2, 0.5, 1.5, 0, 0, 1]]
 
 
 def test_a_list_that_overtakes_its_transform_waits_for_it(intake):
     detect(intake, 0, a=0)
     assert intake.faces(ids(ns(1), 'a'), ns(1)) == []
     (frame,) = intake.transforms(face_link(1, 'a', 0.3), ns(1.01))
-    assert frame.poses[0, 1] == pytest.approx(0.3)
+    assert table(frame.heads)[0, 1] == pytest.approx(0.3)
 
 
 @pytest.mark.parametrize('offset', [-7200, -3, 30, 7200])
@@ -54,7 +55,7 @@ def test_faces_stamped_by_another_clock_than_their_list_are_used(intake, offset)
     for time in range(3):
         intake.transforms(face_link(time + offset, 'a', time), ns(time))
         (frame,) = intake.faces(ids(ns(time), 'a'), ns(time)) + intake.tick(ns(time + 0.5))
-        assert frame.poses[0, 1] == pytest.approx(time)
+        assert table(frame.heads)[0, 1] == pytest.approx(time)
 
 
 @pytest.mark.parametrize('arrival', [0.1, 0.2])

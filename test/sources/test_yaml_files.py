@@ -4,11 +4,11 @@ import pytest
 import yaml
 
 from vfoa_ros.errors import VfoaError
-from vfoa_ros.model.limits import MAX_TARGETS
-from vfoa_ros.model.scene import Scene, Target
+from vfoa_ros.model.data.limits import MAX_TARGETS
+from vfoa_ros.model.data.scene import Scene, Target
 from vfoa_ros.model.settings import PRESETS, Settings, preset
-from vfoa_ros.sources.params_file import read_settings, write_params
-from vfoa_ros.sources.scene_file import read_scene, write_scene
+from vfoa_ros.sources.config.params_file import read_settings, write_params
+from vfoa_ros.sources.config.scene_file import read_scene, write_scene
 
 ROOM = """\
 frame: odom

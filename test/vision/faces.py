@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from vfoa_ros.vision.camera import Camera
+from vfoa_ros.vision.pose.camera import Camera
 
 NAO = Camera.from_fov(320, 240, 60.6)
 

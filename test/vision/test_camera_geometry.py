@@ -9,11 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
-from vfoa_ros.model.geometry import pan_tilt, wrap
-from vfoa_ros.vision.camera import FACE_HEIGHT, Camera, head_axes
-from vfoa_ros.vision.face import Face
-from vfoa_ros.vision.heads import Head
-from vfoa_ros.vision.turn import Turn
+from vfoa_ros.model.geometry.angles import pan_tilt, wrap
+from vfoa_ros.vision.detection.face import Face
+from vfoa_ros.vision.pose.camera import FACE_HEIGHT, Camera, head_axes
+from vfoa_ros.vision.pose.orientation import Orientation
+from vfoa_ros.vision.tracking.heads import TrackedHead
 
 seeded = settings(derandomize=True, deadline=None, max_examples=50)
 angles = st.floats(-90, 90)
@@ -26,7 +26,7 @@ def face_at(x, y, size=30.0):
 def head_at(x, y, turn, lean=0.0):
     face = face_at(x, y)
     ray, distance = NAO.sight(face)
-    return Head('anna', ray * distance, head_axes(ray, turn, lean), 1.0, face, turn)
+    return TrackedHead('anna', ray * distance, head_axes(ray, turn, lean), 1.0, face, turn)
 
 
 def info(k, d=(), model='plumb_bob', size=(640, 480), roi=(0, 0, 0, 0)):
@@ -44,14 +44,14 @@ K = [500, 0, 330, 0, 510, 230, 0, 0, 1]
 @seeded
 @given(st.floats(0, 320), st.floats(0, 240), st.floats(-1, 1))
 def test_a_face_that_looks_into_the_lens_points_at_it_from_anywhere(x, y, lean):
-    head = head_at(x, y, Turn(0, 0), lean)
+    head = head_at(x, y, Orientation(0, 0), lean)
     assert head.axes[:, 0] == pytest.approx(-head.position / np.linalg.norm(head.position))
 
 
 @seeded
 @given(st.floats(0, 320), angles, angles, st.floats(-3, 3))
 def test_the_quaternion_is_the_heads_axes(x, pan, tilt, lean):
-    optical = head_at(x, 50, Turn(pan, tilt), lean)
+    optical = head_at(x, 50, Orientation(pan, tilt), lean)
     for head in (optical, optical.upright()):
         assert Rotation.from_quat(head.quaternion()).as_matrix() == pytest.approx(
             head.axes, abs=1e-4
@@ -59,10 +59,10 @@ def test_the_quaternion_is_the_heads_axes(x, pan, tilt, lean):
 
 
 def test_the_upright_frame_has_y_to_the_images_left_and_z_up():
-    head = head_at(160, 120, Turn(30, 20)).upright()
+    head = head_at(160, 120, Orientation(30, 20)).upright()
     assert wrap(pan_tilt(head.axes[:, 0])) == pytest.approx([150, 20])
     assert head.axes[2, 2] == pytest.approx(math.cos(math.radians(20)))
-    assert (head_at(20, 20, Turn(0, 0)).upright().position > 0).all()
+    assert (head_at(20, 20, Orientation(0, 0)).upright().position > 0).all()
 
 
 @pytest.mark.parametrize(

@@ -18,12 +18,12 @@ from ros_graph import LATCHED
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 from tf2_msgs.msg import TFMessage
 
-from vfoa_ros.model.frame import SECOND
-from vfoa_ros.model.geometry import quaternion
+from vfoa_ros.model.data.time import SECOND
+from vfoa_ros.model.geometry.angles import quaternion
 from vfoa_ros.msg import FocusArray, HeadPoseArray
-from vfoa_ros.nodes.answers import header, image_message
-from vfoa_ros.sources.stamps import stamp_of
-from vfoa_ros.sources.transform import OPTICAL
+from vfoa_ros.nodes.focus.answers import header, image_message
+from vfoa_ros.sources.messages.stamps import stamp_of
+from vfoa_ros.sources.tf.transform import OPTICAL
 
 needs_launch = pytest.mark.skipif(not shutil.which('ros2'), reason='needs the ros2 command')
 
@@ -31,8 +31,8 @@ NAO_CHAIN = [
     ('odom', 'base_link', (0, 0, 0.33), quaternion(0, 0)),
     ('base_link', 'torso', (0, 0, 0), quaternion(0, 0)),
     ('torso', 'Neck', (0, 0, 0.1265), quaternion(30, 0)),
-    ('Neck', 'Head', (0, 0, 0), quaternion(0, 10)),
-    ('Head', 'CameraTop_frame', (0.0587, 0, 0.0636), quaternion(0, -1.2)),
+    ('Neck', 'TrackedHead', (0, 0, 0), quaternion(0, 10)),
+    ('TrackedHead', 'CameraTop_frame', (0.0587, 0, 0.0636), quaternion(0, -1.2)),
     ('CameraTop_frame', 'CameraTop_optical_frame', (0, 0, 0), OPTICAL[3:]),
 ]
 
@@ -40,7 +40,7 @@ NAO_CHAIN = [
 SCENE = """
 frame: odom
 targets:
-  robot: {kind: robot, frame: Head, size: [0.25, 0.4]}
+  robot: {kind: robot, frame: TrackedHead, size: [0.25, 0.4]}
   naos_left: {position: [-0.75, 1.3, 0.7], size: [0.6, 0.6]}
   naos_right: {position: [0.75, -1.3, 0.7], size: [0.6, 0.6]}
 """

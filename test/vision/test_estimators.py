@@ -9,15 +9,15 @@ import pytest
 from faces import NAO, room
 
 from vfoa_ros.errors import VfoaError
-from vfoa_ros.vision import retina
-from vfoa_ros.vision.camera import Camera
-from vfoa_ros.vision.downloads import FACE_MESH, YUNET
-from vfoa_ros.vision.estimators import load_estimator
-from vfoa_ros.vision.face import Face
-from vfoa_ros.vision.footage import video
-from vfoa_ros.vision.heads import HeadTracker
-from vfoa_ros.vision.names import TRAINABLE
-from vfoa_ros.vision.network import SHIPPED
+from vfoa_ros.vision.detection.face import Face
+from vfoa_ros.vision.io.downloads import FACE_MESH, YUNET
+from vfoa_ros.vision.io.footage import video
+from vfoa_ros.vision.pose import retina
+from vfoa_ros.vision.pose.camera import Camera
+from vfoa_ros.vision.pose.estimators import load_estimator
+from vfoa_ros.vision.pose.names import TRAINABLE
+from vfoa_ros.vision.pose.network import SHIPPED
+from vfoa_ros.vision.tracking.heads import HeadTracker
 
 LOADS_MESH = hasattr(cv2.dnn, 'readNetFromTFLite')
 

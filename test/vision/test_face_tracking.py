@@ -6,12 +6,12 @@ from faces import NAO, room
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from vfoa_ros.model.frame import SECOND
-from vfoa_ros.vision.estimators import load_estimator
-from vfoa_ros.vision.face import Face
-from vfoa_ros.vision.footage import video
-from vfoa_ros.vision.heads import HeadTracker
-from vfoa_ros.vision.tracks import Tracks
+from vfoa_ros.model.data.time import SECOND
+from vfoa_ros.vision.detection.face import Face
+from vfoa_ros.vision.io.footage import video
+from vfoa_ros.vision.pose.estimators import load_estimator
+from vfoa_ros.vision.tracking.heads import HeadTracker
+from vfoa_ros.vision.tracking.tracks import FaceTracks
 
 
 @pytest.fixture(scope='module', params=['default', 'no-mesh'])
@@ -95,7 +95,7 @@ def test_real_clips_have_as_many_ids_as_people(estimator, shared, clip, people):
 @settings(derandomize=True, deadline=None, max_examples=40)
 @given(st.lists(st.lists(st.tuples(st.floats(0, 300), st.floats(10, 90)), max_size=5), max_size=8))
 def test_no_two_faces_share_an_id_and_the_lost_are_forgotten(frames):
-    tracks = Tracks()
+    tracks = FaceTracks()
     for frame in frames:
         faces = [Face(np.array([x, 100.0]), np.array([size, size]), 1.0) for x, size in frame]
         tracks.advance(0.1)

@@ -17,8 +17,8 @@ from faces import room
 from rosbags.rosbag2 import Writer
 
 from vfoa_ros.cli.main import main
-from vfoa_ros.sources.bag_types import typestore
-from vfoa_ros.vision.names import TRAINABLE
+from vfoa_ros.sources.bags.types import typestore
+from vfoa_ros.vision.pose.names import TRAINABLE
 
 
 def vfoa(*words):

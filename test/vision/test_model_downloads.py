@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from vfoa_ros.errors import VfoaError
-from vfoa_ros.vision.downloads import FACE_MESH, YUNET, ModelFile, model_path
+from vfoa_ros.vision.io.downloads import FACE_MESH, YUNET, ModelFile, model_path
 
 CONTENT = bytes(range(256)) * 400
 

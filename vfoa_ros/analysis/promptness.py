@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vfoa_ros.analysis.scores import labels_as, rows_by_person, runs
+from vfoa_ros.analysis.scores.score import labels_as, rows_by_person, runs
+from vfoa_ros.model.data.recording import Recording
+from vfoa_ros.model.data.time import SECOND
 from vfoa_ros.model.events import LOOK_BEGAN, LOOK_ENDED, Event
-from vfoa_ros.model.frame import SECOND
-from vfoa_ros.model.recording import Recording
 
 SHORTEST_LOOK = SECOND
 DEADLINE = 7 * SECOND // 10

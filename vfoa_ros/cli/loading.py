@@ -10,8 +10,8 @@ from vfoa_ros.cli.output import warn
 from vfoa_ros.errors import VfoaError
 
 if TYPE_CHECKING:
-    from vfoa_ros.model.recording import Recording
-    from vfoa_ros.model.scene import Scene
+    from vfoa_ros.model.data.recording import Recording
+    from vfoa_ros.model.data.scene import Scene
     from vfoa_ros.model.settings import Settings
 
 

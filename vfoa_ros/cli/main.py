@@ -19,13 +19,15 @@ class Commands(click.Group):
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         # Reading the modules spares `--help` the slow imports of those that are mere helpers.
-        modules = sorted(Path(__file__).parent.glob('*.py'))
+        modules = sorted(Path(__file__).with_name('commands').glob('*.py'))
         return [module.stem for module in modules if b'\ndef command(' in module.read_bytes()]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
-        command: click.Command = importlib.import_module(f'{__package__}.{cmd_name}').command
+        command: click.Command = importlib.import_module(
+            f'{__package__}.commands.{cmd_name}'
+        ).command
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

@@ -12,7 +12,7 @@ from pathlib import Path
 import click
 
 from vfoa_ros.errors import VfoaError
-from vfoa_ros.sources.bag_paths import files_of, stem_of
+from vfoa_ros.sources.bags.paths import files_of, stem_of
 
 _STDOUT = ('-', '/dev/stdout')
 

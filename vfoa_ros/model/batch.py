@@ -6,32 +6,34 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vfoa_ros.model.arrays import Floats, Ints
-from vfoa_ros.model.decoded import Decoded
+from vfoa_ros.model.data.arrays import Floats, Ints
+from vfoa_ros.model.data.decoded import Decoded
+from vfoa_ros.model.data.heads import HEAD
+from vfoa_ros.model.data.recording import Recording
 from vfoa_ros.model.decoder import Decoder
-from vfoa_ros.model.recording import Recording
+from vfoa_ros.model.geometry.reindexing import Reindexing
+from vfoa_ros.model.geometry.scene_geometry import SceneGeometry
+from vfoa_ros.model.geometry.sequences import PER_STATE, PER_STEP, PersonSequence, sequences
 from vfoa_ros.model.settings import Settings
-from vfoa_ros.model.sight import Rearrangement, Sight
-from vfoa_ros.model.tracks import PER_FRAME, PER_STATE, Track, tracks
 
 CHUNK_CELLS = 4000
 """About how many poses go through the decoder at once: enough to fill the processor's cache."""
 
 
 class _Lane(NamedTuple):
-    """A track with its rows among all recordings, and its states as indices into Decoded's."""
+    """A sequence with its rows among all recordings, and its states as indices into Decoded's."""
 
-    track: Track
+    sequence: PersonSequence
     rows: Ints
     states: Ints
     period: Ints  # counts only the learning periods in which this person was seen
 
 
 class _Chunk(NamedTuple):
-    """Some periods of many lanes. Flat cell ``cells[i]`` of the sight is row ``rows[i]``."""
+    """Some periods of many lanes. Flat cell ``cells[i]`` of the geometry is row ``rows[i]``."""
 
-    change: Rearrangement | None
-    sight: Sight
+    change: Reindexing | None
+    geometry: SceneGeometry
     cells: Ints
     rows: Ints
     states: Ints  # (B, K)
@@ -52,9 +54,9 @@ class Batch:
         self._states = [blank.states for blank in blanks]
         self._bounds = np.cumsum([0, *map(len, recordings)])
         lanes = [
-            _lane(track, first_row, blank)
+            _lane(sequence, first_row, blank)
             for recording, blank, first_row in zip(recordings, blanks, self._bounds, strict=False)
-            for track in tracks(recording, settings or Settings())
+            for sequence in sequences(recording, settings or Settings())
         ]
         lanes.sort(key=lambda lane: (_shape(lane), -lane.period[-1]))
         self._groups = [list(_chunks(list(group))) for _, group in groupby(lanes, _shape)]
@@ -80,18 +82,20 @@ class Batch:
         """Yield some rows (N,) at a time, with their states and probabilities (N, K)."""
         for chunks in self._groups:
             decoder = Decoder(settings)
-            for change, sight, cells, rows, states in chunks:
-                beliefs = decoder.advance(change, sight).reshape(-1, states.shape[1])
-                yield rows, states[cells % len(states)], decoder.calibrated(beliefs[cells])
+            for change, geometry, cells, rows, states in chunks:
+                posteriors = decoder.advance(change, geometry).posteriors.reshape(
+                    -1, states.shape[1]
+                )
+                yield rows, states[cells % len(states)], decoder.calibrated(posteriors[cells])
 
 
-def _lane(track: Track, first_row: int, blank: Decoded) -> _Lane:
-    _, period = np.unique(track.sight.period, return_inverse=True)
-    return _Lane(track, first_row + track.rows, blank.numbers(track.states), period)
+def _lane(sequence: PersonSequence, first_row: int, blank: Decoded) -> _Lane:
+    _, period = np.unique(sequence.geometry.period, return_inverse=True)
+    return _Lane(sequence, first_row + sequence.rows, blank.numbers(sequence.states), period)
 
 
 def _shape(lane: _Lane) -> tuple[int, int]:
-    """Class lanes by their number of states and their frame rate, so that padding stays small."""
+    """Class lanes by their number of states and their rate, so that padding stays small."""
     rate = len(lane.period) / (lane.period[-1] + 1)
     return (len(lane.states) + 3) // 4, round(np.log2(rate))
 
@@ -105,12 +109,12 @@ def _chunks(lanes: list[_Lane]) -> Iterator[_Chunk]:
     starts = np.cumsum([0, *slots])
     first = 0
     while first < len(slots):
-        change: Rearrangement | None = None
+        change: Reindexing | None = None
         if first == 0:
-            change = Rearrangement(np.full(len(lanes), -1), np.full(states, -1))
+            change = Reindexing(np.full(len(lanes), -1), np.full(states, -1))
         elif lanes[-1].period[-1] < first:
             lanes = [lane for lane in lanes if lane.period[-1] >= first]
-            change = Rearrangement(np.arange(len(lanes)), np.arange(states))
+            change = Reindexing(np.arange(len(lanes)), np.arange(states))
         full = int(np.searchsorted(starts, starts[first] + CHUNK_CELLS / len(lanes)))
         periods = range(first, min(full, len(slots)))
         yield _chunk(lanes, periods, slots, states, change)
@@ -118,11 +122,11 @@ def _chunks(lanes: list[_Lane]) -> Iterator[_Chunk]:
 
 
 def _chunk(
-    lanes: list[_Lane], periods: range, slots: Ints, states: int, change: Rearrangement | None
+    lanes: list[_Lane], periods: range, slots: Ints, states: int, change: Reindexing | None
 ) -> _Chunk:
     period = np.repeat(periods, slots[periods])
     slot = np.arange(len(period)) - np.searchsorted(period, period)
-    sight = _blank_sight(period.tolist(), lanes, states)
+    geometry = _blank_geometry(period.tolist(), lanes, states)
     rows = np.full((len(period), len(lanes)), -1)
     numbers = np.zeros((len(lanes), states), dtype=np.int64)
     for column, lane in enumerate(lanes):
@@ -130,28 +134,26 @@ def _chunk(
         first, end = np.searchsorted(lane.period, [period, period + 1])
         poses, seen = np.minimum(first + slot, end - 1), first + slot < end
         own = slice(states - len(lane.states), states)  # unfocused stays last
-        for name in PER_FRAME + PER_STATE:
-            if (field := getattr(lane.track.sight, name)) is not None:
+        for name in PER_STEP + PER_STATE:
+            if (field := getattr(lane.sequence.geometry, name)) is not None:
                 place = own if name in PER_STATE else slice(None)
-                getattr(sight, name)[..., column, place] = field[..., poses, 0, :]
-        sight.elapsed[~seen, column] = sight.confidence[~seen, column] = 0.0
-        sight.kind[column, own], numbers[column, own] = lane.track.sight.kind, lane.states
+                getattr(geometry, name)[..., column, place] = field[..., poses, 0, :]
+        geometry.elapsed[~seen, column] = geometry.heads['confidence'][~seen, column] = 0.0
+        geometry.kind[column, own], numbers[column, own] = lane.sequence.geometry.kind, lane.states
         rows[seen, column] = lane.rows[poses[seen]]
     cells = np.flatnonzero(rows >= 0)
-    return _Chunk(change, sight, cells, rows.ravel()[cells], numbers)
+    return _Chunk(change, geometry, cells, rows.ravel()[cells], numbers)
 
 
-def _blank_sight(period: list[int], lanes: list[_Lane], states: int) -> Sight:
-    """Make a sight in which nobody is seen."""
+def _blank_geometry(period: list[int], lanes: list[_Lane], states: int) -> SceneGeometry:
+    """Make a geometry in which nobody is seen."""
     one, each = (len(period), len(lanes), 1), (len(period), len(lanes), states)
-    has_context = any(lane.track.sight.context is not None for lane in lanes)
-    return Sight(
+    has_context = any(lane.sequence.geometry.context is not None for lane in lanes)
+    return SceneGeometry(
         period=period,
         time=np.zeros(one, dtype=np.int64),
         elapsed=np.zeros(one),
-        confidence=np.zeros(one),
-        position=np.zeros((3, *one)),
-        head=np.zeros((2, *one)),
+        heads=np.zeros(one, HEAD),
         direction=np.zeros((2, *each)),
         distance=np.zeros(each),
         size=np.zeros((2, *each)),

@@ -1,11 +1,11 @@
-"""From a focus in every frame to the few changes that are worth acting on."""
+"""From a focus in every step to the few changes that are worth acting on."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from vfoa_ros.model.frame import JUMP, SECOND
-from vfoa_ros.model.scene import UNFOCUSED
+from vfoa_ros.model.data.scene import UNFOCUSED
+from vfoa_ros.model.data.time import JUMP, SECOND
 from vfoa_ros.model.settings import Settings
 from vfoa_ros.model.tracker import Focuses
 
@@ -21,7 +21,7 @@ ENDINGS = {
     PERSON_APPEARED: PERSON_LOST,
 }
 
-Sighting = tuple[str, str, str, float]
+Answer = tuple[str, str, str, float]
 """A person, their likeliest target, its kind and its probability."""
 
 
@@ -40,7 +40,7 @@ class Event(NamedTuple):
 class _Look:
     target: str
     kind: str
-    first: int  # The stamps of the first and the latest frame with this focus.
+    first: int  # The stamps of the first and the latest step with this focus.
     last: int
     evidence: float = 0.0  # Nanoseconds, each weighted by the focus's probability.
 
@@ -51,7 +51,7 @@ class _Person:
     last: int
     look: _Look | None = None  # What has been announced.
     glance: _Look | None = None  # What may be announced next.
-    strayed: int = 0  # While there is a glance: the first frame away from the look.
+    strayed: int = 0  # While there is a glance: the first step away from the look.
 
 
 _Shared = dict[tuple[str, tuple[str, ...], str, str], list[_Look]]
@@ -61,7 +61,7 @@ _Shared = dict[tuple[str, tuple[str, ...], str, str], list[_Look]]
 class Announcer:
     """Debounces each person's focus into looks, and finds the looks that people share.
 
-    Within a frame, ends come before beginnings. ``settings`` may be replaced at any time.
+    Within a step, ends come before beginnings. ``settings`` may be replaced at any time.
     """
 
     def __init__(self, settings: Settings) -> None:
@@ -72,15 +72,15 @@ class Announcer:
         self._undecided = False  # Some look was last seen before another one began.
 
     def step(self, focuses: Focuses) -> list[Event]:
-        """Take the tracker's answer for one frame, and return what it changes: mostly nothing."""
+        """Take the tracker's answer for one step, and return what it changes: mostly nothing."""
         states, kinds, probability = focuses.states, focuses.kinds, focuses.probabilities.item
-        sightings = [
+        answers = [
             (focuses.people[row], states[best], kinds[best], probability(row, best))
             for row, best in enumerate(focuses.best)
         ]
-        return self.observe(focuses.stamp, sightings)
+        return self.observe(focuses.stamp, answers)
 
-    def observe(self, stamp: int, sightings: Iterable[Sighting]) -> list[Event]:
+    def observe(self, stamp: int, answers: Iterable[Answer]) -> list[Event]:
         """Do as ``step`` does, for answers from anywhere."""
         patience = self.settings.person_lost_after * SECOND
         interrupted = [] if -JUMP <= stamp - self._now <= patience else self.finish()
@@ -90,8 +90,8 @@ class Announcer:
         beginnings: list[Event] = []
         for name in [name for name, one in self._people.items() if stamp - one.last > patience]:
             ends += self._lose(name)
-        for sighting in sightings:
-            self._follow(sighting, ends, beginnings)
+        for answer in answers:
+            self._follow(answer, ends, beginnings)
         if ends or beginnings or self._undecided:
             return interrupted + self._with_shared(ends, beginnings)
         return interrupted
@@ -101,8 +101,8 @@ class Announcer:
         ends = [end for name in list(self._people) for end in self._lose(name)]
         return self._with_shared(ends, [])
 
-    def _follow(self, sighting: Sighting, ends: list[Event], beginnings: list[Event]) -> None:
-        name, target, kind, probability = sighting
+    def _follow(self, answer: Answer, ends: list[Event], beginnings: list[Event]) -> None:
+        name, target, kind, probability = answer
         now, person = self._now, self._people.get(name)
         if person is None:
             person = self._people[name] = _Person(now, now)
@@ -174,9 +174,9 @@ def _shared(looks: dict[str, _Look]) -> _Shared:
     audiences: dict[str, list[str]] = {}
     for name, look in sorted(looks.items()):
         audiences.setdefault(look.target, []).append(name)
-        answer = looks.get(look.target)
-        if answer and answer.target == name < look.target and _overlap([look, answer]) >= 0:
-            shared[MUTUAL_GAZE_BEGAN, (name, look.target), look.target, look.kind] = [look, answer]
+        reply = looks.get(look.target)
+        if reply and reply.target == name < look.target and _overlap([look, reply]) >= 0:
+            shared[MUTUAL_GAZE_BEGAN, (name, look.target), look.target, look.kind] = [look, reply]
     for target, audience in audiences.items():
         latest = max(looks[name].first for name in audience)
         names = [name for name in audience if looks[name].last >= latest]

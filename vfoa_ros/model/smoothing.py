@@ -1,36 +1,29 @@
-"""Forward-backward smoothing across blocks, in which people and targets come and go."""
+"""Forward-backward smoothing across blocks, between which people and targets come and go."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 import numpy as np
 
-from vfoa_ros.model import hmm
-from vfoa_ros.model.arrays import Floats
-from vfoa_ros.model.blocks import Block
-from vfoa_ros.model.chain import Link
-from vfoa_ros.model.sight import Rearrangement
+from vfoa_ros.model.data.arrays import Floats
+from vfoa_ros.model.decoder import Filtered
+from vfoa_ros.model.geometry.blocks import Block
+from vfoa_ros.model.geometry.reindexing import Reindexing
+from vfoa_ros.model.inference import hmm
 
-HELD_STEPS = 8_000_000
-"""How many numbers wait for the future. That is minutes, and a chain forgets within seconds."""
+HELD_NUMBERS = 8_000_000
+"""How much is held back for later steps. That is minutes, and a chain forgets within seconds."""
 
-
-class Pass(NamedTuple):
-    """A block with its beliefs (T, B, K), and the chain's links if they were kept."""
-
-    block: Block
-    beliefs: Floats
-    links: list[Link]
+FilteredBlock = tuple[Block, Filtered]
 
 
-def smoothed(passes: Iterable[Pass]) -> Iterator[Pass]:
-    """Give the same passes with beliefs that know the later frames too."""
-    held: list[Pass] = []
+def smoothed(blocks: Iterable[FilteredBlock]) -> Iterator[FilteredBlock]:
+    """Give the same blocks with posteriors that know the later steps too."""
+    held: list[FilteredBlock] = []
     size = 0
-    for each in passes:
+    for each in blocks:
         held.append(each)
         size += _size(each)
-        if size > HELD_STEPS and len(held) > 1:
+        if size > HELD_NUMBERS and len(held) > 1:
             half = len(held) // 2
             yield from _smooth(held)[:half]
             held = held[half:]
@@ -38,28 +31,32 @@ def smoothed(passes: Iterable[Pass]) -> Iterator[Pass]:
     yield from _smooth(held)
 
 
-def _size(each: Pass) -> int:
-    return 1000 + sum(link.steps.size + 16 * link.evidence.level.size for link in each.links)
+def _size(each: FilteredBlock) -> int:
+    """Count the potentials, and roughly the geometry and the objects that hold it."""
+    posteriors = each[1].posteriors
+    return 1000 + posteriors.size * (len(each[0].space.states) + 16)
 
 
-def _smooth(passes: list[Pass]) -> list[Pass]:
-    result: list[Pass] = []
-    future = change = None
-    for block, beliefs, links in reversed(passes):
-        if future is None:
-            future = np.ones(beliefs.shape[1:])
+def _smooth(blocks: list[FilteredBlock]) -> list[FilteredBlock]:
+    result: list[FilteredBlock] = []
+    message = change = None
+    for block, filtered in reversed(blocks):
+        shape = filtered.posteriors.shape[1:]
+        if message is None:
+            message = np.ones(shape)
         elif change is not None:
-            future = _before(change, future, beliefs.shape[1:])
-        futures = hmm.backward(future, np.concatenate([link.steps for link in links]))
-        result.append(Pass(block, hmm.normalised(beliefs * futures[1:]), links))
-        future, change = futures[0], block.change
+            message = _before(change, message, shape)
+        messages = hmm.backward_messages(message, np.concatenate(filtered.potentials))
+        posteriors = hmm.normalised(filtered.posteriors * messages[1:])
+        result.append((block, filtered._replace(posteriors=posteriors)))
+        message, change = messages[0], block.change
     return result[::-1]
 
 
-def _before(change: Rearrangement, future: Floats, shape: tuple[int, ...]) -> Floats:
-    """Undo ``Chain.rearrange``: a state that went has the future of unfocused."""
+def _before(change: Reindexing, message: Floats, shape: tuple[int, ...]) -> Floats:
+    """Take a backward message through a change. A state that went has that of unfocused."""
     earlier = np.ones(shape)
     stayed, kept = change.observers >= 0, change.states >= 0
-    earlier[change.observers[stayed]] = future[stayed, -1:]
-    earlier[np.ix_(change.observers[stayed], change.states[kept])] = future[np.ix_(stayed, kept)]
+    earlier[change.observers[stayed]] = message[stayed, -1:]
+    earlier[np.ix_(change.observers[stayed], change.states[kept])] = message[np.ix_(stayed, kept)]
     return earlier

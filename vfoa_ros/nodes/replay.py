@@ -17,8 +17,8 @@ from rclpy.validate_namespace import validate_namespace
 from rosgraph_msgs.msg import Clock
 
 from vfoa_ros.errors import VfoaError
-from vfoa_ros.model.frame import SECOND
-from vfoa_ros.nodes.subscriptions import LATCHED
+from vfoa_ros.model.data.time import SECOND
+from vfoa_ros.nodes.common.subscriptions import LATCHED
 
 CLOCK_PERIOD = 0.02  # The most seconds, played or real, between two messages on /clock.
 

@@ -17,6 +17,7 @@ from vfoa_ros.errors import VfoaError
 
 # People choose low domain ids, and the ports of those above 101 may be in use.
 _DOMAINS = range(50, 102)
+_FOLDERS = {'vfoa_node': 'focus', 'head_pose_node': 'camera'}
 
 
 @contextmanager
@@ -54,7 +55,7 @@ def _claim_domain(claim: socket.socket) -> int:
 
 def node_command(node: str, **parameters: object) -> list[str]:
     """The command line that runs one of this package's nodes with these parameters."""
-    command = [sys.executable, '-m', f'vfoa_ros.nodes.{node}', '--ros-args']
+    command = [sys.executable, '-m', f'vfoa_ros.nodes.{_FOLDERS[node]}.node', '--ros-args']
     for name, value in parameters.items():
         command += ['-p', f'{name}:={value}']
     return command

@@ -12,8 +12,8 @@ from rclpy.impl.implementation_singleton import rclpy_implementation
 from rclpy.node import Node
 from rclpy.subscription import Subscription
 
-from vfoa_ros.model.frame import SECOND
-from vfoa_ros.nodes.subscriptions import KNOWS_AGE
+from vfoa_ros.model.data.time import SECOND
+from vfoa_ros.nodes.common.subscriptions import KNOWS_AGE
 
 _CHORES_PERIOD = SECOND // 30
 

@@ -7,11 +7,11 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from vfoa_ros.errors import VfoaError
-from vfoa_ros.model.recording import Recording
-from vfoa_ros.model.scene import Scene
+from vfoa_ros.model.data.recording import Recording
+from vfoa_ros.model.data.scene import Scene
 from vfoa_ros.model.settings.inputs import InputSettings
-from vfoa_ros.sources.bag_paths import is_bag
-from vfoa_ros.sources.csv_reading import read_recording
+from vfoa_ros.sources.bags.paths import is_bag
+from vfoa_ros.sources.csv.reading import read_recording
 
 
 def load_recording(
@@ -29,7 +29,7 @@ def load_recording(
     """
     path = Path(path)
     if is_bag(path):
-        from vfoa_ros.sources.bag_reading import read_bag  # CSV files need no rosbags.
+        from vfoa_ros.sources.bags.reading import read_bag  # CSV files need no rosbags.
 
         return read_bag(path, scene, settings, topics, warn, labels=labels)
     if path.is_dir():

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vfoa_ros.analysis.palette import PAPER, Colour
+from vfoa_ros.analysis.drawing.palette import PAPER, Colour
 
 Mask = NDArray[np.float32]
 Line = Sequence[tuple[Mask, Colour]]

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from vfoa_ros.analysis.drawing.canvas import Canvas
 from vfoa_ros.analysis.drawing.lettering import lettering
-from vfoa_ros.analysis.palette import GREY, GRID, PAPER
+from vfoa_ros.analysis.drawing.palette import GREY, GRID, PAPER
 
 MARGIN = 0.14  # The share of each side that is left free for captions.
 SMALLEST = 2.0  # Metres that fit in at least.

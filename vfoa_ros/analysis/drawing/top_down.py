@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from vfoa_ros.analysis.drawing.canvas import Canvas, Line, arc
 from vfoa_ros.analysis.drawing.floor import Floor
 from vfoa_ros.analysis.drawing.lettering import lettering
-from vfoa_ros.analysis.palette import GREY, INK, PAPER, Colour, colour
-from vfoa_ros.model.frame import Frame
-from vfoa_ros.model.scene import UNFOCUSED, USUAL_SIZES, Target
+from vfoa_ros.analysis.drawing.palette import GREY, INK, PAPER, Colour, colour
+from vfoa_ros.model.data.observation import Observation
+from vfoa_ros.model.data.scene import UNFOCUSED, USUAL_SIZES, Target
 from vfoa_ros.model.tracker import Focuses
 
 SIZE = (800, 600)
@@ -43,7 +43,7 @@ class TopDown:
 
     def draw(
         self,
-        frame: Frame,
+        frame: Observation,
         focuses: Focuses,
         whereabouts: Mapping[str, Sequence[float]],
         title: str = '',
@@ -51,7 +51,7 @@ class TopDown:
         """Give a BGR image of a frame, its answer, and the tracker's ``whereabouts()``."""
         placed = [target for target in frame.targets if target.position]
         heads = {name: _place(position) for name, position in whereabouts.items()}
-        heads.update(zip(frame.people, map(_place, frame.poses.tolist()), strict=True))
+        heads.update(zip(frame.people, map(_place, frame.heads['position'].tolist()), strict=True))
         self._fit([*heads.values(), *(_place(target.position or ()) for target in placed)])
         self._number([*heads, *(target.name for target in frame.targets)])
         canvas = Canvas(self._background.copy())
@@ -59,7 +59,7 @@ class TopDown:
         for name, place in heads.items():
             shade = colour(self._numbers[name]) if name in frame.people else GREY
             spots[name] = _Spot(self._floor.pixel(place), self._unit, shade)
-        pans = dict(zip(frame.people, frame.poses[:, 3].tolist(), strict=True))
+        pans = dict(zip(frame.people, frame.heads['pose'][:, 0].tolist(), strict=True))
         answers = {
             name: (focuses.states[best], float(focuses.probabilities[row, best]))
             for row, (name, best) in enumerate(zip(focuses.people, focuses.best, strict=True))

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from vfoa_ros.analysis.drawing.top_down import TopDown
 from vfoa_ros.errors import VfoaError
-from vfoa_ros.model.arrays import Floats
-from vfoa_ros.model.frame import POSITION, SECOND
-from vfoa_ros.model.recording import Recording
+from vfoa_ros.model.data.arrays import Floats
+from vfoa_ros.model.data.recording import Recording
+from vfoa_ros.model.data.time import SECOND
 from vfoa_ros.model.settings import Settings
 from vfoa_ros.model.tracker import Tracker
 
@@ -37,7 +37,7 @@ def pictures(
     recording: Recording, settings: Settings, frames: Iterable[int], size: tuple[int, int]
 ) -> Iterator[Picture]:
     """Draw these frames, in rising order, with the answers that the node would have had."""
-    places = recording.poses[:, POSITION]
+    places = recording.heads['position']
     corners = [places.min(axis=0), places.max(axis=0)] if len(places) else []
     targets = [target.position for target in recording.situations[0].targets if target.position]
     view, tracker = TopDown(size, [*corners, *targets]), Tracker(settings)

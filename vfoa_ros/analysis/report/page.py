@@ -5,11 +5,11 @@ from importlib import resources
 
 import jinja2
 
-from vfoa_ros.analysis.evaluation import Evaluation, scores_of
-from vfoa_ros.analysis.palette import GREY, colour
+from vfoa_ros.analysis.drawing.palette import GREY, colour
 from vfoa_ros.analysis.report import tables
 from vfoa_ros.analysis.report.timeline import HEIGHT
-from vfoa_ros.model.scene import UNFOCUSED
+from vfoa_ros.analysis.scores.evaluation import Evaluation, scores_of
+from vfoa_ros.model.data.scene import UNFOCUSED
 
 
 def page(evaluations: Sequence[Evaluation], offline: bool) -> str:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from vfoa_ros.analysis.scores import Score, pooled
+from vfoa_ros.analysis.scores.score import Score, pooled
 
 Scores = Mapping[str, Mapping[str, Score]]
 """By model, then by person."""

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vfoa_ros.analysis.scores import LONGEST_STEP, labels_as, runs
-from vfoa_ros.model.arrays import Floats, Ints
-from vfoa_ros.model.decoding import Decoded
-from vfoa_ros.model.frame import ANGLES, SECOND
-from vfoa_ros.model.geometry import wrap
-from vfoa_ros.model.recording import Recording
+from vfoa_ros.analysis.scores.score import LONGEST_STEP, labels_as, runs
+from vfoa_ros.model.data.arrays import Floats, Ints
+from vfoa_ros.model.data.decoded import Decoded
+from vfoa_ros.model.data.recording import Recording
+from vfoa_ros.model.data.time import SECOND
+from vfoa_ros.model.geometry.angles import wrap
 
 HEIGHT = 260
 WIDTH = (1000, 30_000)  # Pixels at least and at most. A wide one scrolls.
@@ -46,9 +46,9 @@ def timeline(recording: Recording, decoded: Decoded, rows: Ints) -> Timeline:
     width = int(np.clip(span * PIXELS_PER_SECOND, *WIDTH))
     x, first = np.unique(((time - start) / span * (width - 1)).astype(int), return_index=True)
     rows, reach = rows[first], max(LONGEST_STEP * width / span, 1.0)
-    axis = _PanAxis(recording.poses[rows, ANGLES][:, 0])
+    axis = _PanAxis(recording.heads['pose'][rows, 0])
     label, answer = labels_as(recording, decoded.states)[rows], decoded.target[rows]
-    y = axis.y(recording.poses[rows, ANGLES][:, 0])
+    y = axis.y(recording.heads['pose'][rows, 0])
     wrong = (label != answer) & (label != -1)
 
     def line(poses: Floats) -> str:

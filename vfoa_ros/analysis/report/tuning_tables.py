@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from vfoa_ros.analysis.report.tables import Table, score_data, side_by_side
-from vfoa_ros.analysis.scores import Score
-from vfoa_ros.analysis.tuning import Fold, overall
+from vfoa_ros.analysis.scores.score import Score
+from vfoa_ros.analysis.tuning.tuner import Fold, overall
 
 
 def tables(folds: Sequence[Fold]) -> list[Table]:

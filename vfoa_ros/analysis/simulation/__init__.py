@@ -21,7 +21,7 @@ from vfoa_ros.analysis.simulation.sensing import as_recording, frame_times, trac
 from vfoa_ros.analysis.simulation.sight import view
 from vfoa_ros.analysis.simulation.signals import RATE
 from vfoa_ros.analysis.simulation.walking import walk
-from vfoa_ros.model.recording import Recording
+from vfoa_ros.model.data.recording import Recording
 
 __all__ = ['SCENARIOS', 'Room', 'play', 'simulate']
 

@@ -6,16 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from vfoa_ros.analysis.simulation.room import Room
-from vfoa_ros.model.arrays import Floats
-from vfoa_ros.model.frame import SECOND
-from vfoa_ros.model.recording import Recording, Situation
+from vfoa_ros.model.data.arrays import Floats
+from vfoa_ros.model.data.recording import Recording, Situation
+from vfoa_ros.model.data.time import SECOND
 
 TURN = 5.0  # The median length of a turn to speak, in seconds.
 SILENCE = 0.2  # The share of turns that nobody takes.
 NOBODY = -1
 
 
-class Dialog(NamedTuple):
+class Conversation(NamedTuple):
     """Turns and mentions, as start times and indices into the room's names."""
 
     turn_times: Floats
@@ -45,7 +45,7 @@ class Dialog(NamedTuple):
         return replace(recording, situations=tuple(situations))
 
 
-def converse(rng: np.random.Generator, room: Room, start: float, end: float) -> Dialog:
+def converse(rng: np.random.Generator, room: Room, start: float, end: float) -> Conversation:
     """Draw a conversation among the room's talkers."""
     turn_times = _starts(rng, start, end, TURN)
     talkers = [room.names.index(name) for name in room.talkers]
@@ -55,10 +55,10 @@ def converse(rng: np.random.Generator, room: Room, start: float, end: float) -> 
         for _ in turn_times
     ]
     if not (room.mentions and objects):
-        return Dialog(turn_times, speakers, np.empty(0), [])
+        return Conversation(turn_times, speakers, np.empty(0), [])
     mention_times = _starts(rng, start, end, 50.0 / room.mentions)
     mentioned = rng.choice(objects, len(mention_times)).tolist()
-    return Dialog(turn_times, speakers, mention_times, mentioned)
+    return Conversation(turn_times, speakers, mention_times, mentioned)
 
 
 def _starts(rng: np.random.Generator, start: float, end: float, median: float) -> Floats:

@@ -8,8 +8,8 @@ from vfoa_ros.analysis.simulation.looks import NOTHING, Look
 from vfoa_ros.analysis.simulation.room import Person
 from vfoa_ros.analysis.simulation.sight import View
 from vfoa_ros.analysis.simulation.signals import RATE, lagged, wandering
-from vfoa_ros.model.arrays import Floats, Ints
-from vfoa_ros.model.geometry import wrap
+from vfoa_ros.model.data.arrays import Floats, Ints
+from vfoa_ros.model.geometry.angles import wrap
 
 FIXATION = 0.7  # Mean seconds before the eyes move on to another spot of the same target.
 SHARE_SPREAD = 0.1  # How much the head's share varies from look to look.

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vfoa_ros.analysis.simulation.dialog import NOBODY, Dialog
+from vfoa_ros.analysis.simulation.dialog import NOBODY, Conversation
 from vfoa_ros.analysis.simulation.room import Person, Room
 from vfoa_ros.analysis.simulation.sight import View
 from vfoa_ros.analysis.simulation.signals import RATE
-from vfoa_ros.model.arrays import Floats
-from vfoa_ros.model.geometry import wrap
+from vfoa_ros.model.data.arrays import Floats
+from vfoa_ros.model.geometry.angles import wrap
 
 NOTHING = -1  # The target of an unfocused look.
 
@@ -48,7 +48,7 @@ class Looker:
         person: Person,
         seen: View,
         heading: Floats,
-        dialog: Dialog,
+        dialog: Conversation,
         times: Floats,
     ) -> None:
         self._rng, self._room, self._person, self._dialog = rng, room, person, dialog

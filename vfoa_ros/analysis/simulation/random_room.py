@@ -8,7 +8,7 @@ import numpy as np
 from vfoa_ros.analysis.simulation.room import HEAD_SIZE, Person, Point, Room, Sensor, Thing
 from vfoa_ros.analysis.simulation.scenarios import ROBOT_SIZE, somebody
 from vfoa_ros.analysis.simulation.sight import overlapping, view
-from vfoa_ros.model.arrays import Floats
+from vfoa_ros.model.data.arrays import Floats
 
 DISTANCE = (0.4, 8.0)
 WIDTH = (0.12, 4.0)

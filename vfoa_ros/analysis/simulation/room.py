@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vfoa_ros.model.arrays import Floats
+from vfoa_ros.model.data.arrays import Floats
 
 Point = tuple[float, float, float]
 

@@ -8,20 +8,21 @@ from vfoa_ros.analysis.simulation.head import Motion
 from vfoa_ros.analysis.simulation.looks import NOTHING
 from vfoa_ros.analysis.simulation.room import Room, Sensor
 from vfoa_ros.analysis.simulation.signals import RATE, wandering
-from vfoa_ros.model.arrays import Bools, Floats, Ints
-from vfoa_ros.model.frame import SECOND
-from vfoa_ros.model.geometry import wrap
-from vfoa_ros.model.recording import Recording
-from vfoa_ros.model.scene import UNFOCUSED, Target
+from vfoa_ros.model.data.arrays import Bools, Floats, Ints
+from vfoa_ros.model.data.heads import Heads, new_heads
+from vfoa_ros.model.data.recording import Recording
+from vfoa_ros.model.data.scene import UNFOCUSED, Target
+from vfoa_ros.model.data.time import SECOND
+from vfoa_ros.model.geometry.angles import wrap
 
 DRIFT_PERIOD = 4.0
 LOSS = (0.2, 1.2)  # Seconds for which a face is lost.
 
 
-class Track(NamedTuple):
+class Measurements(NamedTuple):
     """One person as reported, a row per frame."""
 
-    poses: Floats
+    heads: Heads
     target: Ints
     found: Bools
 
@@ -42,7 +43,7 @@ def track(
     position: Floats,
     times: Floats,
     frames: Floats,
-) -> Track:
+) -> Measurements:
     """Sample motion that is known at `times` at the `frames`, with the sensor's errors."""
 
     def measured(angle: Floats) -> Floats:
@@ -51,27 +52,22 @@ def track(
         return error + np.interp(frames, times, angle)
 
     tick = np.round((frames - times[0]) * RATE).astype(np.int64)
-    poses = np.column_stack(
-        [
-            rng.normal(position[tick], sensor.position_jitter).round(3),
-            wrap(measured(motion.pan)).round(2),
-            measured(motion.tilt).clip(-85.0, 85.0).round(2),
-            np.ones(len(frames)),
-        ]
-    )
-    return Track(poses, motion.target[tick], _found(rng, sensor, frames))
+    place = rng.normal(position[tick], sensor.position_jitter).round(3)
+    pose = np.column_stack([wrap(measured(motion.pan)), measured(motion.tilt).clip(-85.0, 85.0)])
+    heads = new_heads(len(frames), position=place, pose=pose.round(2))
+    return Measurements(heads, motion.target[tick], _found(rng, sensor, frames))
 
 
-def as_recording(room: Room, frames: Floats, tracks: list[Track]) -> Recording:
+def as_recording(room: Room, frames: Floats, tracks: list[Measurements]) -> Recording:
     """Collect everybody's tracks, labelled, with the room's things as targets."""
-    poses, target, found = (np.stack(column, axis=1) for column in zip(*tracks, strict=True))
+    heads, target, found = (np.stack(column, axis=1) for column in zip(*tracks, strict=True))
     frame, person = np.nonzero(found)
     labels = (*room.names, UNFOCUSED)
     return Recording.from_rows(
         time=np.round(frames[frame] * SECOND).astype(np.int64),
         person=person,
         people=tuple(person.name for person in room.people),
-        poses=poses[found],
+        heads=heads[found],
         targets=tuple(Target(t.name, t.kind, t.position, size=t.size) for t in room.things),
         label=np.where(target == NOTHING, labels.index(UNFOCUSED), target)[found],
         labels=labels,

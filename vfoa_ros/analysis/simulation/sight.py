@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vfoa_ros.model.arrays import Bools, Floats
-from vfoa_ros.model.geometry import pan_tilt, wrap
+from vfoa_ros.model.data.arrays import Bools, Floats
+from vfoa_ros.model.geometry.angles import pan_tilt, wrap
 
 
 class View(NamedTuple):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vfoa_ros.model.arrays import Floats
+from vfoa_ros.model.data.arrays import Floats
 
 RATE = 30  # Ticks a second. Trackers sample between the ticks.
 

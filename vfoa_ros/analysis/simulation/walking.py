@@ -7,7 +7,7 @@ import numpy as np
 
 from vfoa_ros.analysis.simulation.room import Person
 from vfoa_ros.analysis.simulation.signals import lagged, wandering
-from vfoa_ros.model.arrays import Floats
+from vfoa_ros.model.data.arrays import Floats
 
 PAUSE = (8.0, 35.0)  # Seconds spent at a stop.
 SPEED = (0.5, 1.0)  # Metres a second, indoors.

@@ -7,7 +7,7 @@ from typing import Any
 
 from vfoa_ros.errors import VfoaError
 from vfoa_ros.model.settings.adaptive import AdaptiveSettings
-from vfoa_ros.model.settings.declaration import Declaration
+from vfoa_ros.model.settings.declaration import Declaration, Value
 from vfoa_ros.model.settings.decoder import DecoderSettings
 from vfoa_ros.model.settings.events import EventSettings
 from vfoa_ros.model.settings.inputs import InputSettings
@@ -25,10 +25,21 @@ class Settings(AdaptiveSettings, DecoderSettings, EventSettings, InputSettings):
         checked: dict[str, Any] = {
             name: _declaration(name).checked(value) for name, value in values.items()
         }
+        for each in declarations().values():
+            if each.follows in checked:
+                checked.setdefault(each.name, checked[each.follows])
         return replace(self, **checked)
 
+    def differences_from(self, base: 'Settings') -> dict[str, Value]:
+        """Return the fewest values that ``base.changed`` needs to give these settings."""
+        values: dict[str, Value] = {}
+        for name, each in sorted(declarations().items(), key=lambda item: bool(item[1].follows)):
+            if getattr(self, name) != values.get(each.follows, getattr(base, name)):
+                values[name] = type(each.default)(getattr(self, name))  # Not one of NumPy's types.
+        return values
+
     def fitted(self) -> list[Declaration]:
-        """List the settings that the tuner fits for this gaze model."""
+        """List the settings that the tuner fits for this emission model."""
         return [each for each in declarations().values() if self.gaze_model in each.fitted_for]
 
 

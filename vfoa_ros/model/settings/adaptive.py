@@ -1,4 +1,4 @@
-"""The fitted numbers of the default gaze model. ``bench/fit_default.py`` refits them."""
+"""The fitted numbers of the default model. ``bench/fit_default.py`` refits them."""
 
 from dataclasses import dataclass
 
@@ -7,22 +7,29 @@ from vfoa_ros.model.settings.declaration import setting
 Range = tuple[float, float]
 
 
-def fitted(default: float, unit: str, allowed: Range, search: Range, help_text: str) -> float:
+def fitted(
+    default: float, unit: str, allowed: Range, search: Range, help_text: str, follows: str = ''
+) -> float:
     """Declare one of them, with the values that it may take and those that the tuner tries."""
     low, high = allowed
     facts = {'unit': unit, 'low': low, 'high': high, 'search': search, 'advanced': True}
-    return setting(default, help_text, fitted_for=('adaptive',), **facts)
+    return setting(default, help_text, fitted_for=('adaptive',), follows=follows, **facts)
 
 
 @dataclass(frozen=True)
 class AdaptiveSettings:
-    """Grouped as the modules of ``gaze.adaptive`` are."""
+    """Grouped as the modules of ``emissions.adaptive`` are."""
 
     # fmt: off
     # Motion
     head_lag: float = fitted(
         0.123, 's', (0.02, 2.0), (0.06, 0.4),
-        "The time over which a head's pose is smoothed, and counts as one observation.",
+        "The time over which a head's pose is smoothed.",
+    )
+    correlation_time: float = fitted(
+        0.123, 's', (0.02, 2.0), (0.06, 0.6),
+        'The poses within this time together count as one piece of evidence.',
+        follows='head_lag',
     )
     eye_lead: float = fitted(
         2.83, '', (0.0, 10.0), (0.0, 5.0),
@@ -40,11 +47,11 @@ class AdaptiveSettings:
     # Reference
     short_memory: float = fitted(
         12.1, 's', (1.0, 3600.0), (3.0, 300.0),
-        'The time in which the reference and the looks at each target are forgotten.',
+        'The time in which the reference forgets earlier head poses.',
     )
     neck_range: float = fitted(
         25.6, 'degrees', (5.0, 180.0), (15.0, 55.0),
-        "How far the head turns before the body follows; also unfocused's spread in pan.",
+        'How far the head turns before the body follows.',
     )
     scene_pull: float = fitted(
         0.314, '', (0.0, 1.0), (0.0, 0.8),
@@ -63,7 +70,7 @@ class AdaptiveSettings:
         'How fast a miss of the expected pan moves the reference.',
     )
 
-    # Habits
+    # Person
     head_share: float = fitted(
         0.644, '', (0.3, 1.1), (0.4, 1.0),
         "The head's usual share of a small sideways gaze shift (alpha).",
@@ -94,11 +101,21 @@ class AdaptiveSettings:
     )
     tilt_tightness: float = fitted(
         0.775, '', (0.1, 5.0), (0.35, 1.4),
-        "That spread and the bias's doubt in tilt, relative to pan.",
+        'The same spread in tilt, as a multiple of that in pan.',
+    )
+    tilt_bias_ratio: float = fitted(
+        0.775, '', (0.1, 5.0), (0.35, 2.0),
+        'How much the bias in tilt differs between people, as a multiple of that in pan.',
+        follows='tilt_tightness',
     )
     size_spread: float = fitted(
         0.305, '', (0.0, 2.0), (0.05, 0.7),
         "The spread that each degree of a target's half size adds.",
+    )
+    unfocused_pan_spread: float = fitted(
+        25.6, 'degrees', (5.0, 180.0), (15.0, 80.0),
+        'The spread in pan of a head that looks at no target.',
+        follows='neck_range',
     )
     unfocused_tilt_spread: float = fitted(
         10.3, 'degrees', (1.0, 90.0), (6.0, 22.0),
@@ -109,7 +126,7 @@ class AdaptiveSettings:
         'How far above its usual tilt such a head is held.',
     )
 
-    # Interest
+    # Prior
     size_appeal: float = fitted(
         0.317, '', (0.0, 3.0), (0.0, 1.0),
         "The power of a target's angular area in its prior.",
@@ -132,7 +149,17 @@ class AdaptiveSettings:
     )
     prior_seconds: float = fitted(
         31.5, 's', (0.5, 1000000.0), (10.0, 600.0),
-        "The seconds of looking that the scene's prior is worth, and unfocused's memory.",
+        "The seconds of looking that the scene's prior is worth.",
+    )
+    look_memory: float = fitted(
+        12.1, 's', (1.0, 3600.0), (3.0, 300.0),
+        'The time in which the prior forgets how long each target was looked at.',
+        follows='short_memory',
+    )
+    unfocused_memory: float = fitted(
+        31.5, 's', (0.5, 1000000.0), (10.0, 600.0),
+        'The time in which the prior forgets how long a person was unfocused.',
+        follows='prior_seconds',
     )
 
     # Switching
@@ -146,6 +173,6 @@ class AdaptiveSettings:
     )
     certainty: float = fitted(
         0.42, '', (0.05, 1.0), (0.2, 1.0),
-        'The power that turns beliefs into probabilities that mean what they say.',
+        'The power that turns the posteriors into calibrated probabilities.',
     )
     # fmt: on

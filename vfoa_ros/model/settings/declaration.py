@@ -14,8 +14,9 @@ class Declaration:
     """All that is known about a setting.
 
     A number lies between ``low`` and ``high``, and a text is one of ``choices`` if there are any.
-    The tuner fits the setting for the gaze models in ``fitted_for``, within ``search``.
-    ``advanced`` marks a setting that few users should touch.
+    The tuner fits the setting for the emission models in ``fitted_for``, within ``search``.
+    ``advanced`` marks a setting that few users should touch. Whoever sets the setting that this one
+    ``follows``, and does not set this one, gives both that value.
     """
 
     name: str
@@ -28,6 +29,7 @@ class Declaration:
     fitted_for: tuple[str, ...] = ()
     search: tuple[float, float] | None = None
     advanced: bool = False
+    follows: str = ''
 
     def checked(self, value: object) -> Value:
         """Return the value in this setting's type, or raise ``VfoaError`` with the reason."""

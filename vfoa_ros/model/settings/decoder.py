@@ -1,16 +1,17 @@
-"""Settings of the decoder and of the papers' gaze models."""
+"""Settings of the decoder and of the papers' emission models."""
 
 from dataclasses import dataclass
 
 from vfoa_ros.model.settings.declaration import setting
+from vfoa_ros.model.settings.presets import PRESETS
 
 SHEIKHI = ('baseline', 'g1', 'g2')
-GAZE_MODELS = ('adaptive', *SHEIKHI, 'head', 'sectors', 'cone')
+GAZE_MODELS = tuple(dict.fromkeys(str(p.get('gaze_model', 'adaptive')) for p in PRESETS.values()))
 
 
 @dataclass(frozen=True)
 class DecoderSettings:
-    """Settings of the decoder and of the papers' gaze models."""
+    """Settings of the decoder and of the papers' emission models."""
 
     gaze_model: str = setting(
         'adaptive',
@@ -156,7 +157,7 @@ class DecoderSettings:
     )
     greedy: bool = setting(
         False,
-        "Decide each frame from the previous frame's answer alone, as the paper's G2 does.",
+        "Decide each step from the previous step's answer alone, as the paper's G2 does.",
         advanced=True,
     )
     greedy_stay_odds: float = setting(

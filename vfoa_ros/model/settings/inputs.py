@@ -1,4 +1,4 @@
-"""Settings for how messages become frames."""
+"""Settings for how messages become observations."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ _AXES = ('x', '-x', 'y', '-y', 'z', '-z')
 
 @dataclass(frozen=True)
 class InputSettings:
-    """Settings for how messages become frames."""
+    """Settings for how messages become observations."""
 
     robot_frame: str = setting(
         '',

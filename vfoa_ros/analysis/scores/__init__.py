@@ -1,0 +1,1 @@
+"""Scores against labels, and summaries of who looked at what."""

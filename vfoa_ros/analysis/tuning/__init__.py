@@ -1,0 +1,1 @@
+"""Fitting settings to labelled recordings."""

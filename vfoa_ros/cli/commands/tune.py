@@ -1,0 +1,104 @@
+"""`vfoa tune`: fits a preset's settings to labelled recordings."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+import click
+
+from vfoa_ros.cli import options
+from vfoa_ros.cli.loading import load_labelled
+from vfoa_ros.cli.output import check_outputs, new_output, warn
+from vfoa_ros.cli.parallel import spread
+from vfoa_ros.errors import VfoaError
+
+
+@click.command('tune')
+@options.inputs
+@options.scene
+@options.preset
+@options.params
+@options.topics
+@options.output('The fitted settings, for --params and for the node.', required=True)
+@click.option(
+    '--folds',
+    type=click.IntRange(min=2),
+    default=5,
+    show_default=True,
+    help='How many groups of people are left out in turn; at most one for each person.',
+)
+@click.option(
+    '--trials',
+    type=click.IntRange(min=1),
+    default=210,
+    show_default=True,
+    help='About how many passes over the data each fit makes.',
+)
+@click.option('--seed', type=click.IntRange(0, 2**32 - 1), default=0, help='Of the search.')
+@click.option('--json', 'as_json', is_flag=True, help='Print JSON in place of tables.')
+def command(
+    inputs: tuple[Path, ...],
+    scene_path: Path | None,
+    preset_name: str | None,
+    params_path: Path | None,
+    topics: tuple[str, ...],
+    output: Path,
+    folds: int,
+    trials: int,
+    seed: int,
+    as_json: bool,
+) -> None:
+    """Fit a preset's settings to labelled recordings.
+
+    The scores are cross-validated: each person is scored by a fit that did not see their labels.
+    The file holds one more fit, to everybody. An id is the same person in every recording.
+    """
+    from vfoa_ros.analysis.report import tuning_tables
+    from vfoa_ros.analysis.report.terminal import print_tables
+    from vfoa_ros.analysis.tuning.tuner import Tuner, overall, split_people
+    from vfoa_ros.sources.config.params_file import named_scene, read_settings, write_params
+    from vfoa_ros.sources.config.scene_file import read_scene
+
+    scene_path = scene_path or named_scene(params_path)
+    check_outputs([output], [*inputs, scene_path, params_path])
+    scene, start = read_scene(scene_path), read_settings(preset_name, params_path)
+    if not start.fitted():
+        raise VfoaError(f'{preset_name or params_path} has no setting to fit')
+    load = partial(load_labelled, scene=scene, settings=start, topics=topics)
+    recordings = spread(load, inputs, 'Reading')
+    groups = split_people(recordings, folds)
+    with new_output(output) as draft:
+        with _progress(trials * (len(groups) + 1)) as advance:
+            tuner = Tuner(start, trials, seed, advance)
+            results = [tuner.fold(recordings, group) for group in groups]
+            fitted = tuner.fit(recordings)
+        before, after = overall(results)
+        verdict = (
+            f'Cross-validated FRR {after.frr:.1f}% (untuned {before.frr:.1f}%): '
+            f'{sum(map(len, groups))} people in {len(groups)} folds, seed {seed}.'
+        )
+        write_params(draft, fitted, f'Fitted by vfoa tune.\n{verdict}')
+    if as_json:
+        click.echo(json.dumps(tuning_tables.as_data(results), indent=2))
+    else:
+        print_tables(tuning_tables.tables(results))
+        click.echo(verdict)
+    if after.frr <= before.frr:
+        warn('tuning did not help the people left out; keep the preset.')
+
+
+@contextmanager
+def _progress(total: int) -> Iterator[Callable[[int], None]]:
+    """Yield a function that moves a bar on standard error, if that is a terminal."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(
+        console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
+    ) as bar:
+        yield partial(bar.advance, bar.add_task('Tuning', total=total))

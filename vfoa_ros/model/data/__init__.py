@@ -1,0 +1,1 @@
+"""The records that go into the model and come out of it."""

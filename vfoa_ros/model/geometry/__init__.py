@@ -1,0 +1,1 @@
+"""Who and what is there, and where each head sees the rest."""

@@ -1,0 +1,58 @@
+"""The states of the decoder for one set of people and targets, and their geometry."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from vfoa_ros.model.data.arrays import Floats
+from vfoa_ros.model.data.scene import HEAD_SIZE, UNFOCUSED, USUAL_SIZES, Target
+from vfoa_ros.model.geometry.angles import unit_vectors
+from vfoa_ros.model.geometry.scene_geometry import kind_numbers
+
+USUAL_DISTANCE = 2.0
+"""Metres to a target that has only a direction, to give it an angular size."""
+
+
+class StateSpace:
+    """The states in order: the targets, then the people, then ``unfocused``."""
+
+    def __init__(self, people: tuple[str, ...], targets: tuple[Target, ...]) -> None:
+        """Lay out the states."""
+        self.people, self.targets = people, targets
+        self.rows = {name: row for row, name in enumerate(people)}
+        everything = [*targets, *(Target(name, 'person', size=HEAD_SIZE) for name in people)]
+        self.states = (*(each.name for each in everything), UNFOCUSED)
+        self.kinds = (*(each.kind for each in everything), UNFOCUSED)
+        self.kind_numbers = kind_numbers(self.kinds)
+        sizes = [each.size or USUAL_SIZES[each.kind] for each in everything]
+        self.sizes = _per_state(sizes, 2)
+        self._places = _per_state([_place(each) for each in everything], 3)
+        # A target with a direction goes wherever the observer goes, and unfocused has no place.
+        self._anchored = _per_state([[each.direction is None] for each in everything], 1)
+
+    def holds(self, people: tuple[str, ...]) -> bool:
+        """Tell whether all of these people have a state."""
+        return people == self.people or all(name in self.rows for name in people)
+
+    def view_from(self, heads: Floats) -> tuple[Floats, Floats]:
+        """Return each state's direction and distance from heads (3, T, B, 1)."""
+        places = self._places.repeat(heads.shape[1], axis=1)
+        places[:, :, 0, len(self.targets) : -1] = heads[..., 0]
+        offset = places - heads * self._anchored
+        square = offset * offset
+        ground = square[0] + square[1]
+        direction = np.empty_like(offset[:2])
+        np.arctan2(offset[1], offset[0], out=direction[0])
+        np.arctan2(offset[2], np.sqrt(ground), out=direction[1])
+        return np.degrees(direction, out=direction), np.sqrt(ground + square[2])
+
+
+def _place(target: Target) -> tuple[float, ...]:
+    if target.direction is None:
+        return target.position or (0.0, 0.0, 0.0)
+    return tuple(USUAL_DISTANCE * unit_vectors(np.array(target.direction)))
+
+
+def _per_state(rows: Sequence[Sequence[float]], width: int) -> Floats:
+    """Stack a row for each target and person as (width, 1, 1, K), with zeros for unfocused."""
+    return np.array([*rows, [0.0] * width], dtype=float).T.reshape(width, 1, 1, -1).copy()

@@ -1,0 +1,1 @@
+"""Filtering, smoothing and Viterbi decoding, from log-likelihoods and transitions."""

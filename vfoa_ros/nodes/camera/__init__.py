@@ -1,0 +1,1 @@
+"""head_pose_node, which turns images into head poses."""

@@ -1,0 +1,128 @@
+"""head_pose_node: a camera's images in; head poses and an annotated image out."""
+
+import time
+from pathlib import Path
+from typing import Any
+
+import cv2
+from rclpy.node import Node
+from sensor_msgs.msg import Image as RawImage
+
+from vfoa_ros.errors import VfoaError
+from vfoa_ros.model.settings import Declaration
+from vfoa_ros.msg import HeadPose, HeadPoseArray
+from vfoa_ros.nodes.camera.axes import CameraFrames
+from vfoa_ros.nodes.camera.input import CameraInput
+from vfoa_ros.nodes.common.diagnostics import Diagnostics, Health
+from vfoa_ros.nodes.common.parameters import declare, on_change, overrides
+from vfoa_ros.nodes.common.running import run
+from vfoa_ros.nodes.common.silence import SILENCE, why_silent
+from vfoa_ros.nodes.focus.answers import image_message
+from vfoa_ros.sources.messages.stamps import stamp_of
+from vfoa_ros.vision.detection.face import Image
+from vfoa_ros.vision.io.annotation import annotated
+from vfoa_ros.vision.pose.camera import Camera
+from vfoa_ros.vision.pose.estimators import load_estimator
+from vfoa_ros.vision.pose.names import ESTIMATORS, FOV_RANGE, USUAL_FOV
+from vfoa_ros.vision.tracking.heads import HeadTracker, TrackedHead
+
+ESTIMATOR = Declaration(
+    'estimator', 'default', 'default is mesh if it loads, else no-mesh.', choices=ESTIMATORS
+)
+WEIGHTS = Declaration(
+    'weights', '', "The estimator's weights, from `vfoa train`. Empty: those that ship."
+)
+FOV = Declaration(
+    'fov', USUAL_FOV, 'The horizontal field of view, without camera_info.', 'degrees', *FOV_RANGE
+)
+CAMERA_AXES = Declaration(
+    'camera_axes',
+    'auto',
+    "The axes of the image's frame. auto goes by its name, or else by /tf_static.",
+    choices=('auto', 'optical', 'upright'),
+)
+
+
+class HeadPoseNode(Node):
+    def __init__(self) -> None:
+        super().__init__('head_pose_node')
+        cv2.setNumThreads(1)  # The networks are too small to share out, and robots have few cores.
+        name, weights = (declare(self, each, read_only=True) for each in (ESTIMATOR, WEIGHTS))
+        self._axes: str = declare(self, CAMERA_AXES, read_only=True)
+        self._fov: float = declare(self, FOV)
+        self._fov_is_given = FOV.name in overrides(self)
+        on_change(self, self._set_fov)
+        self._estimator = load_estimator(name, Path(weights).expanduser() if weights else None)
+        self._tracker = HeadTracker(self._estimator)
+        self._problems: dict[str, str] = {}
+        self._answers = self._people = 0
+
+        self._poses = self.create_publisher(HeadPoseArray, 'head_poses', 10)
+        self._pictures = self.create_publisher(RawImage, 'annotated_image', 1)
+        self._frames = CameraFrames(self)
+        self._input = CameraInput(self, self._answer)
+        Diagnostics(self, self._check_health)
+        self.get_logger().info(f'estimator: {self._estimator}')
+
+    def _set_fov(self, values: dict[str, Any]) -> None:
+        if FOV.name in values:
+            self._fov, self._fov_is_given = float(FOV.checked(values[FOV.name])), True
+
+    def _answer(self, message: Any) -> None:
+        try:
+            image = self._input.pixels(message)
+        except VfoaError as error:
+            self._problems[str(error)] = f'dropped an image: {error}'
+            return
+        header = message.header
+        heads = self._tracker.step(stamp_of(header), image, self._camera(image))
+        optical = self._axes == 'optical'
+        if self._axes == 'auto':
+            optical = self._frames.is_optical(header.frame_id)
+        poses = [_head_pose(head if optical else head.upright()) for head in heads]
+        self._poses.publish(HeadPoseArray(header=header, heads=poses))
+        if self._pictures.get_subscription_count():
+            self._pictures.publish(image_message(header, annotated(image, heads)))
+        self._answers, self._people = self._answers + 1, len(heads)
+
+    def _camera(self, image: Image) -> Camera:
+        (height, width), info = image.shape[:2], self._input.info
+        if camera := info and Camera.from_info(width, height, info):
+            self._problems.pop('calibration', None)
+            return camera
+        if not self._fov_is_given:
+            topic = self.resolve_topic_name('camera_info')
+            self._problems['calibration'] = (
+                f'{"no calibration in" if info else "nothing on"} {topic}: assuming a view '
+                f'{self._fov:g} degrees wide; calibrate the camera, or set fov'
+            )
+        return Camera.from_fov(width, height, self._fov)
+
+    def _check_health(self) -> Health:
+        problems, self._problems = self._problems, {}
+        if time.monotonic() - self._input.last_heard > SILENCE:
+            reason = why_silent(self, self._input.topics)
+            problems[reason] = f'no head poses are published: {reason}'
+        values = {
+            'images a second': self._answers,
+            'people': self._people if self._answers else 0,
+            'estimator': self._estimator,
+        }
+        self._answers = 0
+        return Health(problems, values)
+
+
+def _head_pose(head: TrackedHead) -> HeadPose:
+    message = HeadPose(person_id=head.person_id, confidence=head.confidence)
+    position, orientation = message.pose.position, message.pose.orientation
+    position.x, position.y, position.z = head.position.tolist()
+    orientation.x, orientation.y, orientation.z, orientation.w = head.quaternion()
+    return message
+
+
+def main() -> None:
+    run(HeadPoseNode)
+
+
+if __name__ == '__main__':
+    main()

@@ -1,0 +1,1 @@
+"""vfoa_node, which turns head poses into focus."""

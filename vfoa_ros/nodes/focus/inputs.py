@@ -1,0 +1,117 @@
+"""All that vfoa_node subscribes to, passed on to the intake."""
+
+import math
+import time
+from collections.abc import Callable
+from functools import partial
+from importlib.util import find_spec
+from typing import Any
+
+from geometry_msgs.msg import PoseStamped
+from rclpy.exceptions import InvalidTopicNameException
+from rclpy.node import Node
+from tf2_msgs.msg import TFMessage
+
+from vfoa_ros.errors import VfoaError
+from vfoa_ros.model.data.observation import Observation
+from vfoa_ros.msg import DialogContext, HeadPoseArray, TargetArray
+from vfoa_ros.nodes.common.subscriptions import (
+    KNOWS_AGE,
+    LATCHED,
+    Inbox,
+    sensor_qos,
+    subscribe_with_age,
+)
+from vfoa_ros.nodes.focus.configuration import Configuration
+from vfoa_ros.sources.messages.intake import Intake
+from vfoa_ros.sources.messages.sighting import people_of
+
+HAS_ROS4HRI = find_spec('hri_msgs') is not None
+FACES = '/humans/faces/tracked'
+
+LONGEST_WAIT = 0.8
+"""Seconds in the queue after which a pose is dropped, so that a burst cannot leave a backlog."""
+
+# Where a message's age is unknown, a short queue bounds the backlog instead.
+_POSE_QOS = sensor_qos(5000 if KNOWS_AGE else 100)
+
+Read = Callable[[Any, int], list[Observation]]
+
+
+class Inputs:
+    """Calls ``deliver`` with the frames that each message completes."""
+
+    def __init__(
+        self,
+        node: Node,
+        configuration: Configuration,
+        intake: Intake,
+        now: Callable[[], int],
+        deliver: Callable[[list[Observation]], None],
+    ) -> None:
+        self._node, self._intake, self._now, self._deliver = node, intake, now, deliver
+        self.pose_topics: dict[str, type] = {}
+        self.last_heard = time.monotonic()
+        self._last_poses = -math.inf
+        self._other_inboxes: Callable[[], list[Inbox]] = list
+        if configuration.source != 'ros4hri':
+            self._listen(HeadPoseArray, 'head_poses', intake.head_poses)
+        self._listen_to_people(configuration.pose_topics)
+        if configuration.source == 'ros4hri' or (configuration.source == 'auto' and HAS_ROS4HRI):
+            self._listen_to_ros4hri()
+        moving, static = map(self._passing, (intake.transforms, intake.static_transforms))
+        node.create_subscription(TFMessage, '/tf', moving, sensor_qos(500))
+        self._inboxes = [
+            Inbox(node, TFMessage, '/tf_static', static, LATCHED),
+            Inbox(node, TargetArray, 'targets', intake.targets),
+            Inbox(node, DialogContext, 'dialog_context', intake.dialog_context),
+        ]
+
+    def match_publishers(self) -> None:
+        for inbox in self._inboxes + self._other_inboxes():
+            inbox.match_publishers()
+
+    def _passing(self, read: Read) -> Callable[[Any], None]:
+        return lambda message: self._deliver(read(message, self._now()))
+
+    def _listen(self, message_type: type, topic: str, read: Read) -> None:
+        take = self._take_faces if topic == FACES else self._take_poses
+        subscription = subscribe_with_age(
+            self._node, message_type, topic, partial(take, read), _POSE_QOS
+        )
+        self.pose_topics[subscription.topic_name] = message_type
+
+    def _listen_to_people(self, topics: list[str]) -> None:
+        for topic, person in people_of(topics).items():
+            try:
+                self._listen(PoseStamped, topic, partial(self._intake.pose, person))
+            except InvalidTopicNameException:
+                raise VfoaError(f'pose_topics: {topic!r} is not a valid topic name') from None
+
+    def _listen_to_ros4hri(self) -> None:
+        if not HAS_ROS4HRI:
+            raise VfoaError('source ros4hri needs the ROS package hri_msgs, which is not installed')
+        from vfoa_ros.nodes.focus.ros4hri import FACES_TYPE, Persons
+
+        self._listen(FACES_TYPE, FACES, self._intake.faces)
+        self._other_inboxes = Persons(self._node, self._intake, self._now).inboxes
+
+    def _take_poses(self, read: Read, message: Any, waited: float) -> None:
+        self._take(read, message, waited)
+        self._last_poses = self.last_heard
+
+    def _take_faces(self, read: Read, message: Any, waited: float) -> None:
+        # Two trackers would see everybody twice, and have them look at their own double.
+        if time.monotonic() - self._last_poses > 1.0:
+            self._take(read, message, waited)
+        else:
+            text = 'ignored ROS4HRI faces, because head poses come too: choose with source'
+            self._intake.problems.report('two_sources', text)
+
+    def _take(self, read: Read, message: Any, waited: float) -> None:
+        self.last_heard = time.monotonic()
+        if waited < LONGEST_WAIT:
+            self._deliver(read(message, self._now()))
+        else:
+            text = 'dropped poses that came faster than they could be decoded'
+            self._intake.problems.report('backlog', text)

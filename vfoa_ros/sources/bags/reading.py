@@ -1,0 +1,100 @@
+"""Recordings out of bags, through the same intake as the live node's."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from vfoa_ros.errors import VfoaError
+from vfoa_ros.model.data.observation import Observation
+from vfoa_ros.model.data.recording import Recording
+from vfoa_ros.model.data.scene import Scene
+from vfoa_ros.model.settings.inputs import InputSettings
+from vfoa_ros.sources.bags.bag import Bag
+from vfoa_ros.sources.bags.topics import handlers, nearest_topic, pose_topics
+from vfoa_ros.sources.bags.types import FOCUS, LABELS_TOPIC
+from vfoa_ros.sources.messages.intake import Intake
+from vfoa_ros.sources.messages.stamps import stamp_of
+
+
+def read_bag(
+    path: Path,
+    scene: Scene,
+    settings: InputSettings,
+    topics: Sequence[str],
+    warn: Callable[[str], None],
+    *,
+    labels: bool = True,
+) -> Recording:
+    """Read the heads on `topics`, or on the only topic that has any."""
+    intake = Intake(scene, settings)
+    with Bag(path) as bag:
+        sources = pose_topics(bag, topics)
+        recording = _under_last_names(Recording.from_observations(_frames(bag, sources, intake)))
+        if labels and (topic := nearest_topic(bag, FOCUS, sources[0], LABELS_TOPIC)):
+            recording = _labelled(recording, bag, topic)
+    # How the recorder's clock stood to the stamps has no bearing on the result.
+    problems = {each.kind: each for each in intake.problems.take() if each.kind != 'clock'}
+    for kind in _fatal_kinds(recording, scene):
+        if kind in problems:
+            raise VfoaError(f'{path}: {problems[kind].text}')
+    for _, text, times in problems.values():
+        warn(f'{path}: {text}' + (f' (the last of {times} such)' if times > 1 else ''))
+    if not len(recording):
+        warn(f'{path}: nobody is seen on {", ".join(sources)}')
+    return recording
+
+
+def _frames(bag: Bag, sources: Sequence[str], intake: Intake) -> Iterator[Observation]:
+    connected, now = handlers(bag, sources, intake), 0
+    for topic, now, message in bag.messages(connected):
+        if intake.holding:  # The node's timer would have fired meanwhile.
+            yield from intake.tick(now)
+        yield from connected[topic](message, now) or ()
+    yield from intake.tick(now, final=True)
+
+
+def _fatal_kinds(recording: Recording, scene: Scene) -> tuple[str, ...]:
+    """List the problems that would leave a result worthless: no heads at all, or no robot."""
+    if not len(recording):
+        return 'no_transform', 'too_many_people', 'bad_pose', 'bad_id'
+    robots = {target.name for target in scene.targets if target.kind == 'robot'}
+    placed = {target.name for situation in recording.situations for target in situation.targets}
+    return ('no_robot', 'unplaced_target') if robots - placed else ()
+
+
+def _under_last_names(recording: Recording) -> Recording:
+    """Give a renamed person their last name from the start, which live decoding cannot know."""
+    if not any(situation.renamed for situation in recording.situations):
+        return recording
+    person, situations = recording.person.copy(), []
+    codes = {name: code for code, name in enumerate(recording.people)}
+    for situation in recording.situations:
+        end, kept = np.searchsorted(recording.step, situation.start), []
+        for old, new in situation.renamed:
+            earlier, frames = person[:end], recording.step[:end]
+            was_old, was_new = earlier == codes.get(old), earlier == codes.get(new)
+            if new not in codes or np.isin(frames[was_old], frames[was_new]).any():
+                kept.append((old, new))  # Both were there at once, so these are two people.
+            else:
+                earlier[was_old] = codes[new]
+        situations.append(situation._replace(renamed=tuple(kept)))
+    used, person = np.unique(person, return_inverse=True)
+    people = tuple(recording.people[code] for code in used)
+    return replace(recording, person=person, people=people, situations=tuple(situations))
+
+
+def _labelled(recording: Recording, bag: Bag, topic: str) -> Recording:
+    names: dict[str, int] = {}
+    truth = {
+        (stamp_of(message.header), focus.person_id): names.setdefault(focus.target_id, len(names))
+        for _, _, message in bag.messages([topic])
+        for focus in message.people
+        if focus.target_id
+    }
+    people = (recording.people[code] for code in recording.person.tolist())
+    label = [truth.get(row, -1) for row in zip(recording.time.tolist(), people, strict=True)]
+    return replace(recording, label=np.array(label, np.int64), labels=tuple(names))

@@ -1,0 +1,93 @@
+"""A recording as ROS messages, and as a bag of them."""
+
+from __future__ import annotations
+
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Final
+
+import numpy as np
+from rosbags.rosbag2 import Writer
+
+from vfoa_ros.model.data.observation import Observation
+from vfoa_ros.model.data.recording import Recording
+from vfoa_ros.model.data.time import SECOND
+from vfoa_ros.model.geometry.angles import quaternion
+from vfoa_ros.sources.bags.types import DIALOG, FOCUS, HEAD_POSES, LABELS_TOPIC, typestore
+
+_VERSION: Final = 8  # From 9 on, the metadata has a form that Humble cannot read.
+
+
+def write_bag(path: Path, recording: Recording, frame_id: str = 'odom') -> None:
+    """Write a new sqlite3 bag, the one storage that every distribution has."""
+    with TemporaryDirectory(prefix='vfoa-') as scratch:
+        plain = Path(scratch, 'recording')  # rosbags makes a URI of the path, which `#` would cut.
+        with Writer(plain, version=_VERSION) as writer:
+            writer.set_custom_data('written_by', 'vfoa_ros')  # Jazzy expects a mapping here.
+            connections = {}
+            for topic, kind, time, data in recording_messages(recording, frame_id):
+                if topic not in connections:
+                    connections[topic] = writer.add_connection(topic, kind, typestore=typestore())
+                writer.write(connections[topic], max(time, 0), data)
+        shutil.move(plain, path)
+
+
+def recording_messages(
+    recording: Recording, frame_id: str = 'odom'
+) -> Iterator[tuple[str, str, int, bytes]]:
+    """Yield the topic, type, time and CDR bytes of the poses, the dialog and any labels."""
+    serialize = typestore().serialize_cdr
+    for topic, kind, time, message in _messages(recording, frame_id):
+        yield topic, kind, time, bytes(serialize(message, kind))
+
+
+def _messages(recording: Recording, frame_id: str) -> Iterator[tuple[str, str, int, Any]]:
+    rows, bounds = recording.rows_by_step()
+    previous = None
+    for number, frame in enumerate(recording.frames()):
+        if frame.speaking or frame.mentioned:
+            # Sent between two frames, it is sure to reach a node before the one that it is for.
+            time = frame.stamp if previous is None else (previous + frame.stamp) // 2
+            context = _new(DIALOG, list(frame.speaking), list(frame.mentioned))
+            yield '/dialog_context', DIALOG, time, context
+        stamp = _new('builtin_interfaces/msg/Time', *divmod(frame.stamp, SECOND))
+        header = _new('std_msgs/msg/Header', stamp, frame_id)
+        yield '/head_poses', HEAD_POSES, frame.stamp, _new(HEAD_POSES, header, _heads(frame))
+        if recording.label is not None:
+            codes = recording.label[rows[bounds[number] : bounds[number + 1]]].tolist()
+            truth = [
+                _label(person, recording.labels[code])
+                for person, code in zip(frame.people, codes, strict=True)
+                if code >= 0
+            ]
+            labels = _new(FOCUS, header=header, people=truth, target_ids=[])
+            yield f'/{LABELS_TOPIC}', FOCUS, frame.stamp, labels
+        previous = frame.stamp
+
+
+def _heads(frame: Observation) -> list[Any]:
+    heads = []
+    for person, head in zip(frame.people, frame.heads, strict=True):
+        position = _new('geometry_msgs/msg/Point', *head['position'].tolist())
+        orientation = _new('geometry_msgs/msg/Quaternion', *quaternion(*head['pose'].tolist()))
+        pose = _new('geometry_msgs/msg/Pose', position, orientation)
+        heads.append(_new('vfoa_ros/msg/HeadPose', person, pose, float(head['confidence'])))
+    return heads
+
+
+def _label(person: str, target: str) -> Any:
+    return _new(
+        'vfoa_ros/msg/Focus',
+        person_id=person,
+        target_id=target,
+        target_kind='',
+        probability=1.0,
+        duration=0.0,
+        probabilities=np.empty(0, np.float32),
+    )
+
+
+def _new(kind: str, /, *values: Any, **fields: Any) -> Any:
+    return typestore().types[kind](*values, **fields)

@@ -1,0 +1,101 @@
+"""Scene files: the targets of a room, as YAML."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import yaml
+
+from vfoa_ros.model.data.limits import MAX_TARGETS
+from vfoa_ros.model.data.scene import KINDS, UNFOCUSED, Scene, Target
+from vfoa_ros.sources.config.yaml_file import Entry, read_yaml
+from vfoa_ros.sources.spelling import suggestion
+from vfoa_ros.sources.tf.transform import FARTHEST
+
+DEFAULT_SCENE = Scene((Target('robot', 'robot'),))
+"""A robot with no place of its own stands at the origin of the `robot_frame` setting."""
+
+_TARGET_KEYS = ('kind', 'frame', 'position', 'direction', 'size')
+
+
+def read_scene(path: Path | None) -> Scene:
+    """Read a scene file; with no path, give the default scene."""
+    if path is None:
+        return DEFAULT_SCENE
+    root = read_yaml(Path(path))
+    entries = root.mapping(('frame', 'targets'))
+    if 'targets' not in entries:
+        raise root.error("there is no 'targets'; write 'targets: {}' if there are only people")
+    listed = entries['targets'].mapping()
+    if len(listed) > MAX_TARGETS:
+        raise entries['targets'].error(f'{len(listed)} targets: the limit is {MAX_TARGETS}')
+    targets = tuple(_target(name, entry) for name, entry in listed.items())
+    return Scene(targets, _frame(entries.get('frame')))
+
+
+def write_scene(path: Path, scene: Scene) -> None:
+    """Write a file that `read_scene` reads back as the same scene."""
+    targets = {target.name: _fields(target) for target in scene.targets}
+    content = {'frame': scene.frame, 'targets': targets} if scene.frame else {'targets': targets}
+    text = yaml.safe_dump(content, sort_keys=False, allow_unicode=True, default_flow_style=None)
+    path.write_text(text, encoding='utf-8')
+
+
+def _fields(target: Target) -> dict[str, object]:
+    values = {key: getattr(target, key) for key in _TARGET_KEYS}
+    return {
+        key: value if isinstance(value, str) else [float(number) for number in value]
+        for key, value in values.items()
+        if value is not None
+    }
+
+
+def _target(name: str, entry: Entry) -> Target:
+    if not name or name == UNFOCUSED:
+        raise entry.error(f'a target cannot be called {name!r}')
+    fields = entry.mapping(_TARGET_KEYS)
+    target = Target(
+        name,
+        _kind(fields['kind']) if 'kind' in fields else 'object',
+        _position(fields['position']) if 'position' in fields else None,
+        _direction(fields['direction']) if 'direction' in fields else None,
+        _size(fields['size']) if 'size' in fields else None,
+        _frame(fields.get('frame')),
+    )
+    if target.position and target.direction:
+        raise entry.error('give a position or a direction, not both')
+    if not (target.position or target.direction or target.frame or target.kind == 'robot'):
+        raise entry.error('needs a position, a direction or a frame')
+    return target
+
+
+def _kind(entry: Entry) -> str:
+    kind = entry.text().lower()
+    if kind not in KINDS:
+        raise entry.error(f'unknown kind {entry.text()!r}; {suggestion(kind, KINDS)}')
+    return kind
+
+
+def _position(entry: Entry) -> tuple[float, float, float]:
+    x, y, z = entry.numbers('x', 'y', 'z')
+    if max(abs(x), abs(y), abs(z)) > FARTHEST:
+        raise entry.error(f'more than {FARTHEST:g} m away')
+    return x, y, z
+
+
+def _direction(entry: Entry) -> tuple[float, float]:
+    pan, tilt = entry.numbers('pan', 'tilt')
+    if abs(tilt) > 90:
+        raise entry.error(f'the tilt must be between -90 and 90 degrees, not {tilt:g}')
+    return pan, tilt
+
+
+def _size(entry: Entry) -> tuple[float, float]:
+    width, height = entry.numbers('width', 'height')
+    if min(width, height) <= 0:
+        raise entry.error('the width and the height must be above 0, in metres')
+    return width, height
+
+
+def _frame(entry: Entry | None) -> str | None:
+    return None if entry is None or entry.is_empty else entry.text().lstrip('/') or None

@@ -1,0 +1,106 @@
+"""Writing CSV files in which a name stays text when a spreadsheet opens them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vfoa_ros.model.data.arrays import Ints
+from vfoa_ros.model.data.recording import Recording
+
+Column = Sequence[Any] | NDArray[Any]
+
+_BLOCK = 16384  # Rows held as text at once.
+_FORMULA = re.compile(r"'*\s*[=+\-@]")
+_NEEDS_QUOTES = re.compile(r'[,;"\t\r\n]')
+
+
+def write_table(
+    path: Path,
+    columns: Mapping[str, Column],
+    decimals: Mapping[str, int] | None = None,
+) -> None:
+    """Write columns of text, or of numbers with the given `decimals` (NaN is an empty cell).
+
+    Stamps go in as `seconds(stamps)`, which loses no digit.
+    """
+    places = [(decimals or {}).get(name) for name in columns]
+    length = max(map(len, columns.values()))
+    with path.open('w', encoding='utf-8', errors='backslashreplace', newline='') as file:
+        file.write(','.join(map(_cell, columns)) + '\n')
+        for start in range(0, length, _BLOCK):
+            blocks = [column[start : start + _BLOCK] for column in columns.values()]
+            rows = zip(*map(_cells, blocks, places), strict=True)
+            file.write('\n'.join(map(','.join, rows)) + '\n')
+
+
+def write_recording(
+    path: Path,
+    recording: Recording,
+    extra: Mapping[str, Column] | None = None,
+) -> None:
+    """Write a recording, with `label` and `confidence` if it has any, and then `extra` columns."""
+    columns: dict[str, Column] = {
+        'time': seconds(recording.time),
+        'person': named(recording.person, recording.people),
+    }
+    decimals = {'x': 3, 'y': 3, 'z': 3, 'pan': 2, 'tilt': 2}
+    heads = recording.heads
+    columns.update(zip(decimals, [*heads['position'].T, *heads['pose'].T], strict=True))
+    if recording.label is not None:
+        columns['label'] = named(recording.label, recording.labels)
+    if (heads['confidence'] != 1).any():
+        # Zero would read back as "not given", which is full trust.
+        columns['confidence'] = heads['confidence'].clip(min=0.001)
+    write_table(path, {**columns, **(extra or {})}, {**decimals, 'confidence': 3})
+
+
+def seconds(nanoseconds: Column) -> NDArray[np.timedelta64]:
+    """Mark nanoseconds as a column to be written in seconds."""
+    stamps = np.asarray(nanoseconds, dtype=np.int64)
+    for unit, size in (('ms', 1_000_000), ('us', 1_000)):
+        if not (stamps % size).any():
+            return (stamps // size).astype(f'timedelta64[{unit}]')
+    return stamps.astype('timedelta64[ns]')
+
+
+def named(codes: Ints, names: Sequence[str]) -> NDArray[np.object_]:
+    """Give the column of `names[code]`, with an empty cell for -1."""
+    return np.array([*names, ''], dtype=object)[codes]
+
+
+def unguarded(name: str) -> str:
+    """Take off the apostrophe that keeps a spreadsheet from running a name as a formula."""
+    return name[1:] if name.startswith("'") and _FORMULA.match(name) else name
+
+
+def _cells(block: Column, places: int | None) -> list[str]:
+    if isinstance(block, np.ndarray) and block.dtype.kind == 'm':
+        return _time_cells(block)
+    values = block.tolist() if isinstance(block, np.ndarray) else block
+    if places is not None:
+        style = f'%.{places}f'
+        return [style % value if value == value else '' for value in values]
+    cells = {value: _cell(value) for value in set(values)}
+    return list(map(cells.__getitem__, values))
+
+
+def _time_cells(block: NDArray[np.timedelta64]) -> list[str]:
+    places = {'ms': 3, 'us': 6, 'ns': 9}[np.datetime_data(block.dtype)[0]]
+    ticks = block.astype(np.int64)
+    whole, fraction = np.divmod(np.abs(ticks), 10**places)
+    signs = np.where(ticks < 0, '-', '').tolist()
+    parts = zip(signs, whole.tolist(), fraction.tolist(), strict=True)
+    return list(map(f'%s%d.%0{places}d'.__mod__, parts))
+
+
+def _cell(value: object) -> str:
+    if not isinstance(value, str):
+        return '' if value is None else str(value)
+    text = f"'{value}" if _FORMULA.match(value) else value
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text

@@ -1,0 +1,1 @@
+"""From ROS messages, live or recorded, to observations."""

@@ -1,0 +1,176 @@
+"""Messages in, frames out: the one way into the model for the live node and for bags.
+
+Messages are read by their fields' names, so ROS's own and a bag's are alike. `now` is when a
+message arrived, in nanoseconds: the node's clock, or the time that a bag recorded.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Sized
+from typing import Any
+
+from vfoa_ros.model.data.limits import MAX_PEOPLE
+from vfoa_ros.model.data.observation import Observation
+from vfoa_ros.model.data.scene import Scene, Target
+from vfoa_ros.model.data.time import SECOND
+from vfoa_ros.model.settings.inputs import InputSettings
+from vfoa_ros.sources.messages.dialog import DialogBuffer
+from vfoa_ros.sources.messages.placer import Placer
+from vfoa_ros.sources.messages.sighting import ReportedHead, Sighting, read_heads, read_pose
+from vfoa_ros.sources.messages.stamps import NEWEST, Timeline, stamp_of
+from vfoa_ros.sources.problems import Problems
+from vfoa_ros.sources.tf.frame_tree import NoTransformError
+
+_MOST_HELD = 1000
+
+
+class Intake:
+    """Holds poses, in order, until their transforms have come or `transform_wait` has passed.
+
+    A method that can complete frames returns them. What is dropped goes to `problems`.
+    """
+
+    def __init__(self, scene: Scene, settings: InputSettings) -> None:
+        self.problems = Problems()
+        self._placer = Placer(scene, settings, self.problems)
+        self._timeline = Timeline(self.problems)
+        self._dialog = DialogBuffer()
+        self._held: deque[Sighting] = deque()
+
+    @property
+    def settings(self) -> InputSettings:
+        return self._placer.settings
+
+    @settings.setter
+    def settings(self, settings: InputSettings) -> None:
+        self._placer.settings = settings
+
+    @property
+    def scene(self) -> Scene:
+        return self._placer.scene
+
+    @scene.setter
+    def scene(self, scene: Scene) -> None:
+        self._placer.targets.set_scene(self._placer.scene, scene)
+        self._placer.scene = scene
+
+    @property
+    def decoding_frame(self) -> str | None:
+        """The TF frame of the frames' coordinates, once it is known."""
+        return self._placer.decoding.name
+
+    @property
+    def turned_upright(self) -> bool:
+        """Whether that frame is optical: its own z, -x and -y are then the frames' x, y and z."""
+        return self._placer.decoding.optical
+
+    @property
+    def holding(self) -> bool:
+        """Whether poses are waiting, so that `tick` should be called soon."""
+        return bool(self._held)
+
+    def placed_targets(self) -> tuple[Target, ...]:
+        """Give the targets where they are now, also before anybody is seen."""
+        return self._placer.newest_targets()
+
+    def head_poses(self, message: Any, now: int) -> list[Observation]:
+        """Take in a HeadPoseArray."""
+        heads = message.heads
+        if self._is_too_many(heads):
+            return []
+        return self._take('head_poses', message.header, now, read_heads(heads, self.problems))
+
+    def pose(self, person: str, message: Any, now: int) -> list[Observation]:
+        """Take in one person's PoseStamped."""
+        heads = read_pose(person, message.pose, self.settings.pose_axes, self.problems)
+        return self._take(person, message.header, now, heads)
+
+    def faces(self, message: Any, now: int) -> list[Observation]:
+        """Take in the IdsList of ROS4HRI's tracked faces."""
+        if self._is_too_many(message.ids):
+            return []
+        return self._take('faces', message.header, now, [], tuple(dict.fromkeys(message.ids)))
+
+    def transforms(self, message: Any, now: int) -> list[Observation]:
+        """Take in a TFMessage of /tf."""
+        self._placer.tree.add(message, now, static=False)
+        return self.tick(now)
+
+    def static_transforms(self, message: Any, now: int) -> list[Observation]:
+        """Take in a TFMessage of /tf_static."""
+        self._placer.tree.add(message, now, static=True)
+        return self.tick(now)
+
+    def persons(self, message: Any) -> None:
+        """Take in the IdsList of ROS4HRI's tracked persons."""
+        self._placer.face_names.expects_persons |= bool(message.ids)
+
+    def person_face(self, person: str, message: Any) -> None:
+        """Take in the String that names a person's face."""
+        self._placer.face_names.owners.assign(person, message.data)
+
+    def person_voice(self, person: str, message: Any) -> None:
+        """Take in the String that names a person's voice."""
+        self._dialog.owners.assign(person, message.data)
+
+    def speaking(self, voice: str, message: Any, now: int) -> None:
+        """Take in a voice's `is_speaking` Bool."""
+        self._dialog.set_voice(voice, message.data, now)
+
+    def targets(self, message: Any) -> None:
+        """Take in a TargetArray."""
+        self._placer.targets.update(message)
+
+    def dialog_context(self, message: Any) -> None:
+        """Take in a DialogContext."""
+        self._dialog.add(message.speaking, message.mentioned)
+
+    def tick(self, now: int, *, final: bool = False) -> list[Observation]:
+        """Release the poses that need wait no longer; all of them if the input has ended."""
+        frames, held = [], self._held
+        while held:
+            patient = not final and self._may_wait(now)
+            try:
+                frames.append(self._placer.frame(held[0], now, patient))
+            except NoTransformError as error:
+                if patient:
+                    break
+                self.problems.report('no_transform', f'dropped poses: {error}')
+            held.popleft()
+        return frames
+
+    def _take(
+        self,
+        source: str,
+        header: Any,
+        now: int,
+        heads: list[ReportedHead],
+        faces: tuple[str, ...] = (),
+    ) -> list[Observation]:
+        stamp = sent = stamp_of(header)
+        ended: list[Observation] = []
+        if sent or heads or faces:
+            stamp = self._timeline.read(source, sent, now)
+            if self._timeline.went_back:
+                ended = self.tick(now, final=True)
+                self._placer.tree.rewind(stamp)
+        else:  # An empty message with no stamp says nothing about anybody's clock.
+            stamp = self._timeline.latest
+        frame = header.frame_id.lstrip('/')
+        speaking, mentioned = self._dialog.take(now)
+        sent = sent if sent == stamp else NEWEST
+        self._held.append(Sighting(stamp, sent, now, frame, heads, faces, speaking, mentioned))
+        return ended + self.tick(now)
+
+    def _may_wait(self, now: int) -> bool:
+        first, last = self._held[0], self._held[-1]
+        # Without /clock, a node on simulated time stands still: then the stamps tell the time.
+        waited = now - first.arrived or max(last.stamp - first.stamp, 0)
+        return 0 <= waited < self.settings.transform_wait * SECOND and len(self._held) < _MOST_HELD
+
+    def _is_too_many(self, people: Sized) -> bool:
+        if too_many := len(people) > MAX_PEOPLE:
+            text = f'dropped a message with {len(people)} people: the limit is {MAX_PEOPLE}'
+            self.problems.report('too_many_people', text)
+        return too_many

@@ -1,0 +1,135 @@
+"""From a sighting in any TF frame to the model's Observation."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from vfoa_ros.model.data.heads import Heads, new_heads
+from vfoa_ros.model.data.observation import Observation
+from vfoa_ros.model.data.scene import UNFOCUSED, Scene, Target
+from vfoa_ros.model.geometry.angles import facing
+from vfoa_ros.model.settings.inputs import InputSettings
+from vfoa_ros.sources.messages.ros4hri import FaceNames, Renaming, with_poses
+from vfoa_ros.sources.messages.sighting import ReportedHead, Sighting
+from vfoa_ros.sources.messages.stamps import NEWEST
+from vfoa_ros.sources.messages.targets import Targets
+from vfoa_ros.sources.problems import Problems
+from vfoa_ros.sources.tf.decoding_frame import DecodingFrame, is_fixed
+from vfoa_ros.sources.tf.frame_tree import FrameTree, NoTransformError
+from vfoa_ros.sources.tf.transform import IDENTITY, compose
+
+
+class Placer:
+    """Brings heads and targets into the decoding frame, and gives each head a usable id."""
+
+    def __init__(self, scene: Scene, settings: InputSettings, problems: Problems) -> None:
+        self.scene, self.settings = scene, settings
+        self.tree = FrameTree(problems)
+        self.decoding = DecodingFrame(self.tree)
+        self.targets = Targets(self.tree, self.decoding, problems)
+        self.targets.set_scene(Scene(), scene)
+        self.face_names = FaceNames()
+        self._problems = problems
+        self._input_frame: str | None = None
+        self._changes = 0  # Of the decoding frame, as far as they have been acted on.
+        self._seen_people = False
+
+    def frame(self, sighting: Sighting, now: int, patient: bool) -> Observation:
+        """Raise NoTransformError for a missing link, and while `patient` for a late one too."""
+        if sighting.faces:
+            sighting = with_poses(sighting, self.tree, patient, self._problems)
+            if patient and self.face_names.awaits_person([head[0] for head in sighting.heads]):
+                raise NoTransformError("a new face's person is not known yet")
+        heads = self._in_decoding_frame(sighting, now, patient)
+        restart = self._must_restart()
+        renamed: tuple[Renaming, ...] = ()
+        if sighting.faces:
+            heads, renamed = self._named(heads, sighting.stamp)
+        self.targets.place(sighting.sent, self._robot_frame())
+        usable = self._usable(heads)
+        self._seen_people |= bool(usable)
+        return Observation(
+            sighting.stamp,
+            tuple(usable),
+            _records(usable.values()),
+            self.targets.placed,
+            sighting.speaking,
+            sighting.mentioned,
+            renamed,
+            restart,
+        )
+
+    def newest_targets(self) -> tuple[Target, ...]:
+        """Place the targets by the newest transforms, whether or not anybody has been seen."""
+        self.decoding.guess(self.scene.frame)
+        if self.decoding.name is not None:
+            self.targets.place(NEWEST, self._robot_frame())
+        return self.targets.placed
+
+    def _in_decoding_frame(self, sighting: Sighting, now: int, patient: bool) -> list[ReportedHead]:
+        source, decoding = sighting.frame, self.decoding
+        if not sighting.heads:
+            # An empty message's frame is often left unset, so it cannot overrule a real one.
+            if decoding.name is None or decoding.name in self.tree.lineage(source):
+                decoding.choose(source, self.scene.frame, now, patient)
+                self._input_frame = self._input_frame or source
+            return []
+        decoding.choose(source, self.scene.frame, now, patient)
+        transform = decoding.reach(source, sighting.sent, now, patient)
+        self._input_frame = source
+        if transform is IDENTITY:
+            return sighting.heads
+        return [(name, compose(transform, pose), trust) for name, pose, trust in sighting.heads]
+
+    def _must_restart(self) -> bool:
+        """Tell whether what was learnt about people is in a frame that is no longer used."""
+        if self._changes == self.decoding.changes:
+            return False
+        self._changes = self.decoding.changes
+        restart, self._seen_people = self._seen_people, False
+        return restart
+
+    def _named(
+        self, heads: list[ReportedHead], stamp: int
+    ) -> tuple[list[ReportedHead], tuple[Renaming, ...]]:
+        positions = {face: pose[:3] for face, pose, _ in heads}
+        names, renamed = self.face_names.name(positions, stamp, self.settings)
+        named = [(name, pose, trust) for name, (_, pose, trust) in zip(names, heads, strict=True)]
+        return named, tuple(pair for pair in renamed if not self._fault(pair[1]))
+
+    def _robot_frame(self) -> str | None:
+        if self.settings.robot_frame or not self.targets.needs_robot_frame:
+            return self.settings.robot_frame.lstrip('/')
+        frame = self._input_frame
+        if frame is not None and is_fixed(fixed := frame or self.decoding.name or ''):
+            self._problems.report(
+                'no_robot',
+                f'the input is in {fixed!r}, which does not say where the robot is: '
+                'set robot_frame, or place the robot in a scene file',
+            )
+            return None
+        return frame
+
+    def _usable(self, heads: list[ReportedHead]) -> dict[str, ReportedHead]:
+        usable: dict[str, ReportedHead] = {}
+        for head in heads:
+            name = head[0]
+            if fault := 'its id is there twice' if name in usable else self._fault(name):
+                self._problems.report('bad_id', f'dropped the head {name!r}: {fault}')
+            else:
+                usable[name] = head
+        return usable
+
+    def _fault(self, name: str) -> str:
+        if not name:
+            return 'its id is empty'
+        return 'a target has that name' if name == UNFOCUSED or name in self.targets else ''
+
+
+def _records(heads: Collection[ReportedHead]) -> Heads:
+    return new_heads(
+        len(heads),
+        position=[pose[:3] for _, pose, _ in heads],
+        pose=[facing(*pose[3:]) for _, pose, _ in heads],
+        confidence=[confidence for _, _, confidence in heads],
+    )

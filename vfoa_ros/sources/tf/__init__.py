@@ -1,0 +1,1 @@
+"""A small TF tree, for live input and for bags alike."""

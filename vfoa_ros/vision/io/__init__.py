@@ -1,0 +1,1 @@
+"""Reading images, videos and model files, and drawing on images."""

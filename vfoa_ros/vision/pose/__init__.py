@@ -1,0 +1,1 @@
+"""Estimating where a head is and which way it points."""

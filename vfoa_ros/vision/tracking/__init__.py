@@ -1,0 +1,1 @@
+"""Following heads from image to image."""
