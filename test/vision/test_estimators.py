@@ -14,8 +14,7 @@ from vfoa_ros.vision.io.downloads import FACE_MESH, YUNET
 from vfoa_ros.vision.io.footage import video
 from vfoa_ros.vision.pose import retina
 from vfoa_ros.vision.pose.camera import Camera
-from vfoa_ros.vision.pose.estimators import load_estimator
-from vfoa_ros.vision.pose.names import TRAINABLE
+from vfoa_ros.vision.pose.estimators import TRAINABLE, load_estimator
 from vfoa_ros.vision.pose.network import SHIPPED
 from vfoa_ros.vision.tracking.heads import HeadTracker
 

@@ -18,7 +18,7 @@ from rosbags.rosbag2 import Writer
 
 from vfoa_ros.cli.main import main
 from vfoa_ros.sources.bags.types import typestore
-from vfoa_ros.vision.pose.names import TRAINABLE
+from vfoa_ros.vision.pose.estimators import TRAINABLE
 
 
 def vfoa(*words):

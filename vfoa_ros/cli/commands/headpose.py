@@ -12,7 +12,8 @@ import click
 from vfoa_ros.cli import options
 from vfoa_ros.cli.output import check_outputs, new_output, warn
 from vfoa_ros.cli.parallel import progress
-from vfoa_ros.vision.pose.names import ESTIMATORS, FOV_RANGE, USUAL_FOV
+from vfoa_ros.vision.pose.camera import FOV_RANGE, USUAL_FOV
+from vfoa_ros.vision.pose.estimators import ESTIMATORS
 
 if TYPE_CHECKING:
     from vfoa_ros.vision.io.footage import Footage

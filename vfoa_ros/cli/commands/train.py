@@ -11,7 +11,7 @@ from vfoa_ros.cli import options
 from vfoa_ros.cli.output import check_outputs, new_output
 from vfoa_ros.cli.parallel import progress
 from vfoa_ros.errors import VfoaError
-from vfoa_ros.vision.pose.names import TRAINABLE
+from vfoa_ros.vision.pose.estimators import TRAINABLE
 
 if TYPE_CHECKING:
     from vfoa_ros.vision.training.fitting import Photo

@@ -21,9 +21,8 @@ from vfoa_ros.nodes.focus.answers import image_message
 from vfoa_ros.sources.messages.stamps import stamp_of
 from vfoa_ros.vision.detection.face import Image
 from vfoa_ros.vision.io.annotation import annotated
-from vfoa_ros.vision.pose.camera import Camera
-from vfoa_ros.vision.pose.estimators import load_estimator
-from vfoa_ros.vision.pose.names import ESTIMATORS, FOV_RANGE, USUAL_FOV
+from vfoa_ros.vision.pose.camera import FOV_RANGE, USUAL_FOV, Camera
+from vfoa_ros.vision.pose.estimators import ESTIMATORS, load_estimator
 from vfoa_ros.vision.tracking.heads import HeadTracker, TrackedHead
 
 ESTIMATOR = Declaration(
@@ -86,17 +85,17 @@ class HeadPoseNode(Node):
         self._answers, self._people = self._answers + 1, len(heads)
 
     def _camera(self, image: Image) -> Camera:
-        (height, width), info = image.shape[:2], self._input.info
-        if camera := info and Camera.from_info(width, height, info):
+        info = self._input.info
+        camera = Camera.for_image(image, info, self._fov)
+        if camera.calibrated:
             self._problems.pop('calibration', None)
-            return camera
-        if not self._fov_is_given:
+        elif not self._fov_is_given:
             topic = self.resolve_topic_name('camera_info')
             self._problems['calibration'] = (
                 f'{"no calibration in" if info else "nothing on"} {topic}: assuming a view '
                 f'{self._fov:g} degrees wide; calibrate the camera, or set fov'
             )
-        return Camera.from_fov(width, height, self._fov)
+        return camera
 
     def _check_health(self) -> Health:
         problems, self._problems = self._problems, {}

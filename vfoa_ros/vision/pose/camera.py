@@ -7,8 +7,13 @@ import cv2
 import numpy as np
 
 from vfoa_ros.model.data.arrays import Floats
-from vfoa_ros.vision.detection.face import Face
+from vfoa_ros.vision.detection.face import Face, Image
 from vfoa_ros.vision.pose.orientation import Orientation
+
+USUAL_FOV = 60.0
+"""Degrees from side to side, for Nao and for most webcams."""
+
+FOV_RANGE = 2.0, 170.0
 
 FACE_HEIGHT = 0.183
 """Metres: the detector's box is 2.9 times the distance between the eyes, 63 mm in adults."""
@@ -21,6 +26,14 @@ class Camera(NamedTuple):
     matrix: Floats
     distortion: Floats
     fisheye: bool = False
+    calibrated: bool = False
+
+    @classmethod
+    def for_image(cls, image: Image, info: Any, fov: float) -> 'Camera':
+        """Use the calibration in ``info``, or ``fov`` if ``info`` is None or holds none."""
+        height, width = image.shape[:2]
+        calibrated = cls.from_info(width, height, info) if info else None
+        return calibrated or cls.from_fov(width, height, fov)
 
     @classmethod
     def from_fov(cls, width: int, height: int, fov: float) -> 'Camera':
@@ -42,7 +55,8 @@ class Camera(NamedTuple):
         matrix[1] *= height / (roi.height or info.height or height)
         fisheye = info.distortion_model == 'equidistant'
         count = 4 if fisheye else 14
-        return cls(matrix, np.concatenate([distortion, np.zeros(count)])[:count], fisheye)
+        distortion = np.concatenate([distortion, np.zeros(count)])[:count]
+        return cls(matrix, distortion, fisheye, calibrated=True)
 
     def sight(self, face: Face) -> tuple[Floats, float]:
         """Give the unit vector towards a face, and the distance that its size implies."""
