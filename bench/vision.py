@@ -21,9 +21,9 @@ from scipy.io import loadmat
 
 from vfoa_ros.cli.commands.train import labelled_photos
 from vfoa_ros.model.geometry.angles import angle_between, pan_tilt, wrap
-from vfoa_ros.vision.detection.detector import FaceDetector, lean_of
+from vfoa_ros.vision.detection.detector import FaceDetector, roll_of
 from vfoa_ros.vision.detection.face import Face, resized
-from vfoa_ros.vision.detection.skin import SkinFinder
+from vfoa_ros.vision.detection.skin import SkinDetector
 from vfoa_ros.vision.io.downloads import YUNET, model_path
 from vfoa_ros.vision.io.footage import video
 from vfoa_ros.vision.io.images import read_photo
@@ -35,7 +35,7 @@ from vfoa_ros.vision.training import fitting
 
 SHARED = Path(__file__).resolve().parents[2] / 'shared'
 FOLDS = 4
-FRAMES, TURN = 210, 30  # The contestants take turns of 30 frames.
+IMAGES, BATCH = 210, 30  # The contestants take turns of 30 images.
 FACE_WIDTH = 118  # pixels: the median of the detector's boxes in Pointing'04
 
 
@@ -59,8 +59,8 @@ def error(estimator, image, fov, truth, place=None):
         return np.full(2, np.nan)
     head = heads[0].upright()
     # The labels count from the line to the camera, and their pan is clockwise.
-    turn = (pan_tilt(head.axes[:, 0]) - pan_tilt(-head.position)) * [-1, 1]
-    return abs(wrap(turn - truth))
+    orientation = (pan_tilt(head.axes[:, 0]) - pan_tilt(-head.position)) * [-1, 1]
+    return abs(wrap(orientation - truth))
 
 
 def summary(errors):
@@ -92,7 +92,7 @@ def without(people, items):
 
 
 def errors_on(people, photos, estimator, view):
-    return [error(estimator, *view(p), p.turn) for p in photos if p.person in people]
+    return [error(estimator, *view(p), p.orientation) for p in photos if p.person in people]
 
 
 def wild_photos(folder):
@@ -126,51 +126,51 @@ def accuracy(photos, wild):
         row(name, f'{len(errors)} in the wild', *summary(errors))
 
 
-def finders(photos):
-    """Give each finder's name, people to leave out, the finder, and samples of the others."""
+def detectors(photos):
+    """Give each detector's name, people to leave out, the detector, and samples of the others."""
     detector = FaceDetector()
     samples = list(fitting.retina_samples(photos, detector))
     for people in folds(photos):
-        yield 'detector', people, detector, without(people, samples)
+        yield 'YuNet', people, detector, without(people, samples)
     for people in folds(photos):
         known = without(people, photos)
-        skin = SkinFinder(fitting.learn_skin(known))
+        skin = SkinDetector(fitting.learn_skin(known))
         yield 'skin colour', people, skin, list(fitting.retina_samples(known, skin))
 
 
 def table1(photos):
     errors = defaultdict(list)
-    for name, people, finder, samples in finders(photos):
+    for name, people, detector, samples in detectors(photos):
         fitted = {each: RetinaNetworks(fitting.fit_retina(samples, each), each) for each in INPUTS}
         for photo in (photo for photo in photos if photo.person in people):
             image = read_photo(photo.path)
-            face = max(finder.find(image), key=lambda face: face.size, default=None)
+            face = max(detector.find(image), key=lambda face: face.size, default=None)
             for inputs, networks in fitted.items():
-                turn = networks.turn(image, face) if face else (np.nan, np.nan)
-                errors[name, inputs].append(abs(np.subtract(turn, photo.turn)))
-    heading('Finder', 'Input of the 1998 network', 'Mean error, pan / tilt', 'Found')
+                orientation = networks.orientation(image, face) if face else (np.nan, np.nan)
+                errors[name, inputs].append(abs(np.subtract(orientation, photo.orientation)))
+    heading('Detector', 'Input of the 1998 network', 'Mean error, pan / tilt', 'Found')
     for names, each in errors.items():
         row(*names, *summary(each))
 
 
 def clip(name):
     """Real people turning their heads, enlarged to VGA."""
-    shots = video(SHARED / f'data/face_clips/head-pose-face-detection-{name}.gif').shots
-    frames = [cv2.resize(shot.image, (640, 360)) for shot in shots]
-    frames = [cv2.copyMakeBorder(each, 60, 60, 0, 0, cv2.BORDER_REPLICATE) for each in frames]
-    return list(islice(cycle(frames + frames[::-1]), FRAMES))
+    images = video(SHARED / f'data/face_clips/head-pose-face-detection-{name}.gif').images
+    images = [cv2.resize(each.image, (640, 360)) for each in images]
+    images = [cv2.copyMakeBorder(each, 60, 60, 0, 0, cv2.BORDER_REPLICATE) for each in images]
+    return list(islice(cycle(images + images[::-1]), IMAGES))
 
 
 def videos():
     pairs = zip(clip('female'), clip('male'), strict=True)
     return {
         'turning': [np.hstack([her[:, 160:480], him[:, 160:480]]) for her, him in pairs],
-        'leaning': clip('female-and-male'),
+        'rolling': clip('female-and-male'),
     }
 
 
-class EveryFrame:
-    """The baselines: YuNet on every full frame, and the mesh on every face."""
+class EveryImage:
+    """The baselines: YuNet on every whole image, and the mesh on every face."""
 
     def __init__(self):
         self._yunet = cv2.FaceDetectorYN.create(str(model_path(YUNET)), '', (640, 480), 0.7)
@@ -180,48 +180,48 @@ class EveryFrame:
         rows = self._yunet.detect(image)[1].astype(float)
         boxes = [(each[:2] + each[2:4] / 2, each[2:4], each[4:14].reshape(5, 2)) for each in rows]
         return [
-            Face(centre, extent, 1, lean_of(points), points) for centre, extent, points in boxes
+            Face(centre, extent, 1, roll_of(points), points) for centre, extent, points in boxes
         ]
 
     def bare(self, image):
         """OpenCV's own detector and one pass of the mesh: the least that can be done."""
-        looks = (self._estimator.mesh.look(image, face) for face in self._find(image))
-        return [(face, face.turn) for face in looks if face]
+        fits = (self._estimator.mesh.fit_once(image, face) for face in self._find(image))
+        return [(face, face.orientation) for face in fits if face]
 
     def full(self, image):
         """All that the estimator does for a photo."""
-        faces = self._estimator.finder.find(image)
+        faces = self._estimator.detector.find(image)
         return [self._estimator.measure(image, face, None) for face in faces]
 
 
-def gap(heads, face, turn):
+def gap(heads, face, orientation):
     nearest = min(heads, key=lambda head: head.face.distance_to(face))
-    return angle_between(np.array(nearest.turn), np.array(turn))
+    return angle_between(np.array(nearest.orientation), np.array(orientation))
 
 
-def race(frames, rate, estimator, camera):
-    """Give our frames a second, and against each baseline the ratio and the mean gap in pose."""
-    tracker, baseline, stamps = HeadTracker(estimator), EveryFrame(), count(0, round(1e9 / rate))
+def race(images, rate, estimator, camera):
+    """Give our images a second, and against each baseline the ratio and the mean gap in pose."""
+    tracker, baseline, stamps = HeadTracker(estimator), EveryImage(), count(0, round(1e9 / rate))
     works = [lambda image: tracker.step(next(stamps), image, camera), baseline.full, baseline.bare]
     seconds, results = np.zeros(3), [[], [], []]
-    for first in range(0, len(frames), TURN):
+    for first in range(0, len(images), BATCH):
         for number, work in enumerate(works):
             start = time.process_time()
-            results[number] += map(work, frames[first : first + TURN])
-            seconds[number] += time.process_time() - start if first else 0  # One turn warms up.
-    yield f'{(len(frames) - TURN) / seconds[0]:.0f}'
+            results[number] += map(work, images[first : first + BATCH])
+            seconds[number] += time.process_time() - start if first else 0  # One batch warms up.
+    yield f'{(len(images) - BATCH) / seconds[0]:.0f}'
     for theirs, answers in zip(seconds[1:], results[1:], strict=True):
         pairs = zip(results[0], answers, strict=True)
         gaps = [gap(heads, *face) for heads, faces in pairs for face in faces]
         yield f'{theirs / seconds[0]:.1f} times, {np.mean(gaps):.1f}°'
 
 
-def longest_wait(frames, rate, estimator, camera):
-    """Uncover the second person at each frame of a second in turn, and time their finding."""
+def longest_wait(images, rate, estimator, camera):
+    """Uncover the second person at each image of a second in turn, and time their finding."""
     waits = []
     for entry in range(1, math.ceil(rate) + 1):
         tracker = HeadTracker(estimator)
-        for number, image in enumerate(frames):
+        for number, image in enumerate(images):
             shown = image.copy()
             if number < entry:
                 shown[:, 320:] = 128
@@ -233,11 +233,11 @@ def longest_wait(frames, rate, estimator, camera):
 
 def speed():
     camera, estimator = Camera.from_fov(640, 480, 60), load_estimator('mesh')
-    heading('VGA, two faces', 'Frames a second', 'Against full', 'Against bare', 'New face')
-    for title, frames in videos().items():
+    heading('VGA, two faces', 'Images a second', 'Against full', 'Against bare', 'New face')
+    for title, images in videos().items():
         for rate in (12.5, 30):
-            wait = longest_wait(frames, rate, estimator, camera)
-            cells = race(frames, rate, estimator, camera)
+            wait = longest_wait(images, rate, estimator, camera)
+            cells = race(images, rate, estimator, camera)
             row(f'Heads {title}, {rate} Hz', *cells, f'{wait:.2f} s')
 
 

@@ -23,10 +23,12 @@ def face_at(x, y, size=30.0):
     return Face(np.array([x, y], float), np.array([size, size]), 1.0)
 
 
-def head_at(x, y, turn, lean=0.0):
+def head_at(x, y, orientation, roll=0.0):
     face = face_at(x, y)
-    ray, distance = NAO.sight(face)
-    return TrackedHead('anna', ray * distance, head_axes(ray, turn, lean), 1.0, face, turn)
+    ray, distance = NAO.locate(face)
+    return TrackedHead(
+        'anna', ray * distance, head_axes(ray, orientation, roll), 1.0, face, orientation
+    )
 
 
 def info(k, d=(), model='plumb_bob', size=(640, 480), roi=(0, 0, 0, 0)):
@@ -43,15 +45,15 @@ K = [500, 0, 330, 0, 510, 230, 0, 0, 1]
 
 @seeded
 @given(st.floats(0, 320), st.floats(0, 240), st.floats(-1, 1))
-def test_a_face_that_looks_into_the_lens_points_at_it_from_anywhere(x, y, lean):
-    head = head_at(x, y, Orientation(0, 0), lean)
+def test_a_face_that_looks_into_the_lens_points_at_it_from_anywhere(x, y, roll):
+    head = head_at(x, y, Orientation(0, 0), roll)
     assert head.axes[:, 0] == pytest.approx(-head.position / np.linalg.norm(head.position))
 
 
 @seeded
 @given(st.floats(0, 320), angles, angles, st.floats(-3, 3))
-def test_the_quaternion_is_the_heads_axes(x, pan, tilt, lean):
-    optical = head_at(x, 50, Orientation(pan, tilt), lean)
+def test_the_quaternion_is_the_heads_axes(x, pan, tilt, roll):
+    optical = head_at(x, 50, Orientation(pan, tilt), roll)
     for head in (optical, optical.upright()):
         assert Rotation.from_quat(head.quaternion()).as_matrix() == pytest.approx(
             head.axes, abs=1e-4
@@ -76,7 +78,7 @@ def test_a_projected_face_is_put_back_where_it_was(model, distortion):
     lens = np.reshape(K, (3, 3)).astype(float), np.array(distortion or [0.0] * 4)
     centre, top, bottom = project(points, np.zeros(3), np.zeros(3), *lens)[0].reshape(3, 2)
     camera = Camera.from_info(640, 480, info(K, distortion, model))
-    ray, distance = camera.sight(face_at(*centre, size=bottom[1] - top[1]))
+    ray, distance = camera.locate(face_at(*centre, size=bottom[1] - top[1]))
     assert ray * distance == pytest.approx(place, abs=0.01)
 
 

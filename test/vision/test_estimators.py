@@ -30,22 +30,22 @@ def test_pan_and_tilt_have_the_right_size_and_sign(portraits, name):
     estimator = load_estimator(name)
     poses = [(pan, tilt) for pan in (-90, -45, 0, 30, 75) for tilt in (-30, 30)]
     truth = np.array(poses * 2)
-    turns = np.array(
+    orientations = np.array(
         [
-            heads_in(portraits.photo(*pose, person), estimator)[0].turn
+            heads_in(portraits.photo(*pose, person), estimator)[0].orientation
             for person in (2, 9)
             for pose in poses
         ]
     )
-    assert abs(turns - truth)[:, 0].mean() < 10
-    assert (turns[1::2, 1] - turns[::2, 1]).min() > 10  # The labels overstate tilt.
+    assert abs(orientations - truth)[:, 0].mean() < 10
+    assert (orientations[1::2, 1] - orientations[::2, 1]).min() > 10  # The labels overstate tilt.
 
 
 @pytest.mark.parametrize('name', ['default', 'no-mesh', 'stiefelhagen1998'])
 def test_a_stranger_is_seen_to_turn_both_ways(portraits, shared, name):
     clip = shared / 'data/face_clips/head-pose-face-detection-female.gif'
-    frames, estimator = [shot.image for shot in video(clip).shots], load_estimator(name)
-    left, ahead, right = (heads_in(frames[n], estimator)[0].turn.pan for n in (3, 9, 13))
+    images, estimator = [each.image for each in video(clip).images], load_estimator(name)
+    left, ahead, right = (heads_in(images[n], estimator)[0].orientation.pan for n in (3, 9, 13))
     assert left > 40
     assert abs(ahead) < 12
     assert -55 < right < -20
@@ -55,21 +55,23 @@ def test_faces_from_24_pixels_to_a_whole_large_picture(portraits):
     estimator = load_estimator()
     (small,) = heads_in(room((portraits.head(24, pan=30), 160, 120)), estimator)
     (large,) = heads_in(portraits.head(1000, pan=30), estimator)
-    assert small.turn.pan == pytest.approx(large.turn.pan, abs=10)
+    assert small.orientation.pan == pytest.approx(large.orientation.pan, abs=10)
     assert 1.4 < np.linalg.norm(small.position) < 2.0
     (tiny,) = heads_in(room((portraits.head(15), 160, 120)), estimator)
     assert 0 < tiny.confidence < 0.7 < 0.9 < large.confidence <= 1
 
 
 @pytest.mark.skipif(not LOADS_MESH, reason='needs an OpenCV that loads the mesh')
-@pytest.mark.parametrize('lean', [-40, 35])
-def test_a_leaning_head_keeps_its_turn(portraits, lean):
+@pytest.mark.parametrize('roll', [-40, 35])
+def test_a_rolled_head_keeps_its_orientation(portraits, roll):
     estimator, photo = load_estimator(), portraits.photo(pan=15)
-    rotation = cv2.getRotationMatrix2D((192, 144), -lean, 1)
+    rotation = cv2.getRotationMatrix2D((192, 144), -roll, 1)
     (upright,) = heads_in(photo, estimator)
-    (leaning,) = heads_in(cv2.warpAffine(photo, rotation, (384, 288)), estimator)
-    assert math.degrees(leaning.face.lean - upright.face.lean) == pytest.approx(lean, abs=4)
-    assert leaning.turn == pytest.approx(upright.turn.leaned(math.radians(lean)), abs=4)
+    (rolled,) = heads_in(cv2.warpAffine(photo, rotation, (384, 288)), estimator)
+    assert math.degrees(rolled.face.roll - upright.face.roll) == pytest.approx(roll, abs=4)
+    assert rolled.orientation == pytest.approx(
+        upright.orientation.rolled(math.radians(roll)), abs=4
+    )
 
 
 @pytest.mark.parametrize('name', ['default', 'stiefelhagen1998-skin'])

@@ -1,4 +1,4 @@
-"""Ids through missed frames, crossings and camera motion, with real faces."""
+"""Ids through missed images, crossings and camera motion, with real faces."""
 
 import numpy as np
 import pytest
@@ -27,14 +27,14 @@ def pair(portraits):
 def follow(estimator, pictures, rate=10):
     """Give the ids in each picture, from left to right."""
     tracker = HeadTracker(estimator)
-    frames = (tracker.step(round(n * SECOND / rate), p, NAO) for n, p in enumerate(pictures))
+    steps = (tracker.step(round(n * SECOND / rate), p, NAO) for n, p in enumerate(pictures))
     return [
         [head.person_id for head in sorted(heads, key=lambda head: head.position[0])]
-        for heads in frames
+        for heads in steps
     ]
 
 
-def test_missed_frames_keep_an_id_and_a_long_absence_ends_it(estimator, pair):
+def test_missed_images_keep_an_id_and_a_long_absence_ends_it(estimator, pair):
     there, gone = [room((pair[0], 100, 120))], [room()]
     ids = follow(estimator, there * 3 + gone * 15 + there * 6 + gone * 35 + there * 6)
     assert ids[2] == ids[23] == ['person_1']
@@ -48,7 +48,7 @@ def test_people_who_cross_keep_their_ids(estimator, pair, rate, step):
     ids = follow(estimator, [room((pair[0], x, 120), (pair[1], 320 - x, 122)) for x in walk], rate)
     assert len(ids[0]) == 2
     assert ids[-1] == ids[0][::-1]
-    assert len({name for frame in ids for name in frame}) == 2
+    assert len({name for seen in ids for name in seen}) == 2
 
 
 def test_a_camera_that_jumps_by_the_gap_between_two_faces_swaps_nobody(estimator, pair):
@@ -64,7 +64,7 @@ def test_a_camera_that_looks_away_and_back_finds_the_same_people(estimator, pair
     ids = follow(estimator, [hall[:, x : x + 320].copy() for x in sweep])
     assert [] in ids
     assert ids[-1] == ids[0]
-    assert len({name for frame in ids for name in frame}) == 2
+    assert len({name for seen in ids for name in seen}) == 2
 
 
 @pytest.mark.parametrize('rate', [2, 5, 10, 30])
@@ -86,18 +86,18 @@ def test_stamps_that_stand_still_or_go_back_lose_nobody(estimator, pair, stamps)
     ('clip', 'people'), [('classroom', 4), ('head-pose-face-detection-female-and-male', 2)]
 )
 def test_real_clips_have_as_many_ids_as_people(estimator, shared, clip, people):
-    shots = video(shared / f'data/face_clips/{clip}.gif').shots
-    ids = follow(estimator, [shot.image for shot in shots], 12.5)
-    assert len({name for frame in ids for name in frame}) == people
-    assert np.mean([len(frame) for frame in ids]) > 0.9 * people
+    images = video(shared / f'data/face_clips/{clip}.gif').images
+    ids = follow(estimator, [each.image for each in images], 12.5)
+    assert len({name for seen in ids for name in seen}) == people
+    assert np.mean([len(seen) for seen in ids]) > 0.9 * people
 
 
 @settings(derandomize=True, deadline=None, max_examples=40)
 @given(st.lists(st.lists(st.tuples(st.floats(0, 300), st.floats(10, 90)), max_size=5), max_size=8))
-def test_no_two_faces_share_an_id_and_the_lost_are_forgotten(frames):
+def test_no_two_faces_share_an_id_and_the_lost_are_forgotten(steps):
     tracks = FaceTracks()
-    for frame in frames:
-        faces = [Face(np.array([x, 100.0]), np.array([size, size]), 1.0) for x, size in frame]
+    for seen in steps:
+        faces = [Face(np.array([x, 100.0]), np.array([size, size]), 1.0) for x, size in seen]
         tracks.advance(0.1)
         assigned = tracks.assign(faces, np.zeros(2))
         assert [track.face for track in assigned] == faces

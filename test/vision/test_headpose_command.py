@@ -92,7 +92,7 @@ def test_a_video_goes_straight_into_decode(portraits, tmp_path):
 def test_a_video_that_is_cut_off_is_reported(portraits, tmp_path):
     path = film(tmp_path / 'cut.avi', [room(seed=seed) for seed in range(20)])
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
-    assert 'of the 20 frames' in vfoa('headpose', path, '-o', tmp_path / 'out.csv').output
+    assert 'of the 20 images' in vfoa('headpose', path, '-o', tmp_path / 'out.csv').output
 
 
 def write_bag(path, topics):

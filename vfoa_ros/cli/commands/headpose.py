@@ -1,22 +1,19 @@
 """`vfoa headpose`: a recording out of a video, a bag of images or a folder of photos."""
 
-from __future__ import annotations
-
 import math
-import os
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from vfoa_ros.cli import options
 from vfoa_ros.cli.output import check_outputs, new_output, warn
 from vfoa_ros.cli.parallel import progress
+from vfoa_ros.sources.bags.paths import is_bag
+from vfoa_ros.sources.csv.writing import write_recording
+from vfoa_ros.vision.io.footage import Footage, is_photo, photos, video
 from vfoa_ros.vision.pose.camera import FOV_RANGE, USUAL_FOV
-from vfoa_ros.vision.pose.estimators import ESTIMATORS
-
-if TYPE_CHECKING:
-    from vfoa_ros.vision.io.footage import Footage
+from vfoa_ros.vision.pose.estimators import ESTIMATORS, load_estimator
+from vfoa_ros.vision.tracking.recorder import record
 
 
 @click.command('headpose')
@@ -53,34 +50,24 @@ def command(
     Writes a recording for `vfoa decode`. The camera is at the origin and looks along +x, so a face
     turned to it has a pan near 180.
     """
-    # OpenCV and FFmpeg would add their own complaints to the one line about a bad file.
-    os.environ.setdefault('OPENCV_LOG_LEVEL', 'OFF')
-    os.environ.setdefault('OPENCV_FFMPEG_LOGLEVEL', '-8')
-    from vfoa_ros.sources.csv.writing import write_recording
-    from vfoa_ros.vision.pose.estimators import load_estimator
-    from vfoa_ros.vision.tracking.recorder import record
-
     if fov and math.isnan(fov):
         raise click.BadParameter('it is not a number.', param_hint='--fov')
     check_outputs([output], [input_path, weights])
     with new_output(output) as draft:
-        shots, length = _open(input_path, topic)
+        images, length = _open(input_path, topic)
         loaded = load_estimator(estimator, weights)
-        recording, files = record(progress(shots, 'Finding heads', length), loaded, fov)
+        recording, files = record(progress(images, 'Finding heads', length), loaded, fov)
         write_recording(draft, recording, {'file': files})
-    with_face, images = len(set(recording.step.tolist())), len(recording.stamps)
-    if length and images < 0.9 * length:  # Some formats only estimate their length.
-        cut = f'only {images} of the {length} frames can be read: is it cut off?'
+    with_face, count = len(set(recording.step.tolist())), len(recording.stamps)
+    if length and count < 0.9 * length:  # Some formats only estimate their length.
+        cut = f'only {count} of the {length} images can be read: is it cut off?'
         warn(f'{input_path}: {cut}')
-    click.echo(f'Faces in {with_face} of {images} images. Estimator: {loaded}', err=True)
+    click.echo(f'Faces in {with_face} of {count} images. Estimator: {loaded}', err=True)
 
 
 def _open(path: Path, topic: str | None) -> Footage:
-    from vfoa_ros.sources.bags.paths import is_bag
-    from vfoa_ros.vision.io.footage import is_photo, photos, video
-
     if is_bag(path):
-        from vfoa_ros.vision.io.image_bag import image_bag
+        from vfoa_ros.vision.io.image_bag import image_bag  # rosbags is optional.
 
         return image_bag(path, topic)
     if topic:

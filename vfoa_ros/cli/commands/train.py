@@ -1,20 +1,21 @@
 """`vfoa train`: an estimator's weights out of labelled photos."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
+import numpy as np
 
 from vfoa_ros.cli import options
 from vfoa_ros.cli.output import check_outputs, new_output
 from vfoa_ros.cli.parallel import progress
 from vfoa_ros.errors import VfoaError
+from vfoa_ros.sources.csv.table import read_table
+from vfoa_ros.sources.csv.units import check_degrees, convert_units
+from vfoa_ros.sources.csv.writing import named
 from vfoa_ros.vision.pose.estimators import TRAINABLE
-
-if TYPE_CHECKING:
-    from vfoa_ros.vision.training.fitting import Photo
+from vfoa_ros.vision.pose.network import write_weights
+from vfoa_ros.vision.pose.orientation import Orientation
+from vfoa_ros.vision.training.fitting import Photo, train
 
 LABELS = 'labels.csv'
 
@@ -31,9 +32,6 @@ def command(folder: Path, estimator: str, seed: int, output: Path) -> None:
     images/. Angles are degrees from the line to the camera: pan is positive towards the image's
     left, and tilt upwards.
     """
-    from vfoa_ros.vision.pose.network import write_weights
-    from vfoa_ros.vision.training.fitting import train
-
     photos = labelled_photos(folder)
     check_outputs([output], [folder, *(photo.path for photo in photos)])
     with new_output(output) as draft:
@@ -42,14 +40,6 @@ def command(folder: Path, estimator: str, seed: int, output: Path) -> None:
 
 
 def labelled_photos(folder: Path) -> list[Photo]:
-    import numpy as np
-
-    from vfoa_ros.sources.csv.table import read_table
-    from vfoa_ros.sources.csv.units import check_degrees, convert_units
-    from vfoa_ros.sources.csv.writing import named
-    from vfoa_ros.vision.pose.orientation import Orientation
-    from vfoa_ros.vision.training.fitting import Photo
-
     table = read_table(folder / LABELS, ('pan', 'tilt'), ('file', 'person'))
     if missing := [name for name in ('file', 'pan', 'tilt') if name not in table.units]:
         raise VfoaError(f'{table.path}: no column {missing[0]}; it needs file, pan and tilt')

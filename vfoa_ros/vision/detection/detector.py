@@ -14,14 +14,14 @@ from vfoa_ros.model.data.arrays import Floats
 from vfoa_ros.vision.detection.face import SAME_FACE, Face, Image, cut_out, distinct, resized
 from vfoa_ros.vision.io.downloads import YUNET, model_path
 
-SURE, PLAUSIBLE, FAINT = 0.7, 0.5, 0.3
-"""The scores that a new face needs, an expected one, and a spot that is worth a closer look."""
+NEW_FACE_SCORE, KNOWN_FACE_SCORE, CANDIDATE_SCORE = 0.7, 0.5, 0.3
+"""The least scores of a new face, of one that is expected there, and of a spot to check again."""
 
-WIDEST = 1280  # pixels; larger images are searched at this size
-HURRIED, HURRIED_LEAST = 0.7, 448  # a hurried search shrinks the image, but not below this width
+MAX_WIDTH = 1280  # pixels; larger images are searched at this size
+QUICK_SCALE, QUICK_MIN_WIDTH = 0.7, 448  # a quick search shrinks the image, to this at least
 LARGEST_FACE = 360  # pixels; YuNet finds larger ones only in a smaller copy
-WINDOW, WINDOW_SPAN = 96, 1.6  # a closer look, in pixels and in face heights
-MOST_LOOKS = 80
+WINDOW, WINDOW_SPAN = 96, 1.6  # the patch for checking one face, in pixels and in face heights
+MAX_CANDIDATES = 80
 
 _STRIDES = (8, 16, 32)
 _OUTPUTS = [f'{kind}_{stride}' for kind in ('cls', 'obj', 'bbox', 'kps') for stride in _STRIDES]
@@ -35,27 +35,30 @@ class FaceDetector:
         # OpenCV plans a network anew whenever the input's size changes, so keep one for each size.
         self._network_for = lru_cache(maxsize=6)(self._load)
 
-    def find(self, image: Image, hurry: bool = False) -> list[Face]:
-        """Search the whole image, and look closer at each find.
+    def find(self, image: Image, quick: bool = False) -> list[Face]:
+        """Search the whole image, and check each candidate in a patch of its own.
 
         YuNet's points depend on a face's size in pixels, so all faces are measured at one size.
         """
-        levels = _levels(image, hurry)
-        rows = [self._candidates(each, FAINT, image.shape[1] / each.shape[1]) for each in levels]
+        levels = _levels(image, quick)
+        rows = [
+            self._candidates(each, CANDIDATE_SCORE, image.shape[1] / each.shape[1])
+            for each in levels
+        ]
         faces = []
-        for glimpse in _merged(np.concatenate(rows))[:MOST_LOOKS]:
-            closer = self.find_near(image, glimpse)
-            if closer and closer.score >= SURE:
-                faces.append(replace(closer, score=max(closer.score, glimpse.score)))
-            elif glimpse.score >= SURE:
-                faces.append(glimpse)
+        for candidate in _merged(np.concatenate(rows))[:MAX_CANDIDATES]:
+            refined = self.find_near(image, candidate)
+            if refined and refined.score >= NEW_FACE_SCORE:
+                faces.append(replace(refined, score=max(refined.score, candidate.score)))
+            elif candidate.score >= NEW_FACE_SCORE:
+                faces.append(candidate)
         return distinct(faces)
 
     def find_near(self, image: Image, expected: Face) -> Face | None:
         """Search only around where a face should be, at a small part of the cost."""
         span = expected.size * WINDOW_SPAN
         window = cut_out(image, expected.centre, span, WINDOW)
-        rows = self._candidates(window, PLAUSIBLE, span / WINDOW)
+        rows = self._candidates(window, KNOWN_FACE_SCORE, span / WINDOW)
         rows[:, 3:] += np.tile(expected.centre - span / 2, 6)
         faces = [face for face in _merged(rows) if 0.67 < face.size / expected.size < 1.5]
         return min(faces, key=expected.distance_to, default=None)
@@ -63,7 +66,7 @@ class FaceDetector:
     def central(self, portrait: Image) -> Face | None:
         """Give the face in the middle of a square that was cut out around it."""
         side = len(portrait)
-        faces = _merged(self._candidates(portrait, PLAUSIBLE, 1.0))
+        faces = _merged(self._candidates(portrait, KNOWN_FACE_SCORE, 1.0))
         return next((face for face in faces if abs(face.centre / side - 0.5).max() < 0.2), None)
 
     def _candidates(self, image: Image, least: float, scale: float) -> Floats:
@@ -94,11 +97,11 @@ class FaceDetector:
         return cv2.dnn.readNetFromONNX(self._path), np.tile(table[:, :2], 6), table[:, 2:]
 
 
-def _levels(image: Image, hurry: bool) -> list[Image]:
+def _levels(image: Image, quick: bool) -> list[Image]:
     size = np.array(image.shape[1::-1])
-    longest = min(size.max(), WIDEST)
-    if hurry:
-        longest = min(longest, max(HURRIED * longest, HURRIED_LEAST))
+    longest = min(size.max(), MAX_WIDTH)
+    if quick:
+        longest = min(longest, max(QUICK_SCALE * longest, QUICK_MIN_WIDTH))
     size = size * longest / size.max()
     fine = resized(image, *size)
     return [fine, resized(fine, *size / 4)] if size.min() > LARGEST_FACE else [fine]
@@ -114,13 +117,16 @@ def _merged(rows: Floats) -> list[Face]:
         weights = rows[:, 0] ** 8 * alike
         mean = weights @ rows / weights.sum()
         points = mean[5:].reshape(5, 2)
-        faces.append(Face(mean[3:5], mean[1:3], float(best[0]), lean_of(points), points))
+        faces.append(Face(mean[3:5], mean[1:3], float(best[0]), roll_of(points), points))
         rows = rows[apart >= SAME_FACE]
     return faces
 
 
-def lean_of(points: Floats) -> float:
-    """The line of the eyes vanishes in profile, where the line down to the mouth takes over."""
+def roll_of(points: Floats) -> float:
+    """Measure roll from the line of the eyes and the line down to the mouth.
+
+    Both are needed, because the first shrinks to nothing in profile.
+    """
     across = points[1] - points[0] + points[4] - points[3]
     down = points[3] + points[4] - points[0] - points[1]
     return math.atan2(across[1] - down[0], across[0] + down[1])

@@ -17,7 +17,7 @@ Image = NDArray[Any]
 """Rows of 8-bit pixels: blue, green and red unless it is called grey."""
 
 SAME_FACE = 0.4
-"""Two finds that are fewer face heights apart than this show one face."""
+"""Two detections that are fewer face heights apart than this show one face."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,8 +26,8 @@ class Face:
 
     centre: Floats  # (2,)
     extent: Floats  # (2,) width and height
-    score: float  # how sure the finder is that this is a face, 0 to 1
-    lean: float = 0.0  # radians clockwise
+    score: float  # the detector's confidence that this is a face, 0 to 1
+    roll: float = 0.0  # radians clockwise
     points: Floats = field(default_factory=lambda: np.zeros((5, 2)))
     """From the detector: eyes, nose tip and mouth corners, each pair from the image's left."""
 
@@ -42,7 +42,7 @@ class Face:
 
 
 def distinct(faces: Iterable[Face]) -> list[Face]:
-    """Keep the first find of each face."""
+    """Keep the first detection of each face."""
     kept: list[Face] = []
     for face in faces:
         if all(face.distance_to(other) >= SAME_FACE for other in kept):
@@ -51,15 +51,15 @@ def distinct(faces: Iterable[Face]) -> list[Face]:
 
 
 def cut_out(
-    image: Image, centre: Floats, span: float, pixels: int, lean: float = 0.0, aspect: float = 1.0
+    image: Image, centre: Floats, span: float, pixels: int, roll: float = 0.0, aspect: float = 1.0
 ) -> Image:
-    """Resample the patch around ``centre`` to a square of ``pixels``, undoing a lean.
+    """Resample the patch around ``centre`` to a square of ``pixels``, undoing a roll.
 
     The patch is ``span`` high, and ``aspect`` times that wide.
     """
     # Sampling a big face straight down to a few pixels would alias, so average it down instead.
     side = pixels * min(max(round(span / pixels), 1), 4)
-    cos, sin = span / side * math.cos(lean), span / side * math.sin(lean)
+    cos, sin = span / side * math.cos(roll), span / side * math.sin(roll)
     axes = np.array([[cos * aspect, -sin], [sin * aspect, cos]])
     to_image = np.column_stack([axes, centre - axes.sum(axis=1) * (side - 1) / 2])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP

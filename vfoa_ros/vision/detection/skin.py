@@ -1,4 +1,4 @@
-"""The 1998 paper's face finder: the largest region of skin colour (Yang and Waibel, 1996)."""
+"""The 1998 paper's face detector: the largest region of skin colour (Yang and Waibel, 1996)."""
 
 from collections.abc import Iterable
 
@@ -10,24 +10,24 @@ from vfoa_ros.vision.detection.face import Face, Image, cut_out, resized
 from vfoa_ros.vision.pose.network import Weights
 from vfoa_ros.vision.pose.retina import MARGIN
 
-WIDEST = 192  # pixels; colour needs no detail, and averaging takes its noise out
+MAX_WIDTH = 192  # pixels; colour needs no detail, and averaging takes its noise out
 SKIN_DISTANCE = 2.0  # standard deviations from the mean skin colour
 DARKEST = 120  # the sum of blue, green and red below which a pixel has no colour to speak of
-SCORE = 0.8  # Colour does not tell how likely a face is, only that it is no sure sign.
+SCORE = 0.8  # Colour gives no score of its own, so every face gets this middling one.
 SMALLEST = 40  # pixels of skin
 
 
-class SkinFinder:
+class SkinDetector:
     """Skin is one Gaussian over the shares of green and red, which brightness does not change."""
 
     def __init__(self, weights: Weights) -> None:
         self._mean = weights['skin_mean']
         self._precision = np.linalg.pinv(weights['skin_covariance'])
 
-    def find(self, image: Image, hurry: bool = False) -> list[Face]:
+    def find(self, image: Image, quick: bool = False) -> list[Face]:
         """Give at most one face."""
         height, width = image.shape[:2]
-        scale = max(height / WIDEST, width / WIDEST, 1)
+        scale = max(height / MAX_WIDTH, width / MAX_WIDTH, 1)
         skin = self._skin(resized(image, width / scale, height / scale))
         regions = cv2.connectedComponentsWithStats(skin)[2][1:]
         if regions[:, 4].max(initial=0) < SMALLEST:

@@ -26,7 +26,7 @@ def _draw(picture: Image, head: TrackedHead, scale: float) -> None:
     corner = face.centre - face.extent / 2
     cv2.rectangle(picture, _pixel(corner), _pixel(corner + face.extent), _GREEN, thickness)
     # The arrow shrinks to nothing when the face is turned to the camera.
-    tip = face.centre + head.turn.vector()[:2] * face.size * 1.2
+    tip = face.centre + head.orientation.vector()[:2] * face.size * 1.2
     cv2.arrowedLine(
         picture, _pixel(face.centre), _pixel(tip), _YELLOW, thickness + 1, cv2.LINE_AA, 0, 0.25
     )

@@ -10,8 +10,8 @@ from urllib.request import urlopen
 
 from vfoa_ros.errors import VfoaError
 
-PATIENCE = 15  # seconds of silence from a server
-LARGEST = 10_000_000  # bytes; more is not one of these files
+TIMEOUT = 15  # seconds of silence from a server
+MAX_BYTES = 10_000_000  # bytes; more is not one of these files
 
 
 class ModelUnavailableError(VfoaError):
@@ -69,8 +69,8 @@ def _provided(model: ModelFile, path: Path) -> Path:
 
 
 def _download(model: ModelFile) -> bytes:
-    with urlopen(model.url, timeout=PATIENCE) as response:
-        content: bytes = response.read(LARGEST)
+    with urlopen(model.url, timeout=TIMEOUT) as response:
+        content: bytes = response.read(MAX_BYTES)
     if not model.matches(content):
         raise OSError('it was cut off or changed: its SHA-256 is wrong')
     return content

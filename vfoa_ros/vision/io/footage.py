@@ -17,7 +17,7 @@ PHOTO_STEP = 60 * SECOND
 """So far apart that tracker and decoder have forgotten one photo's people by the next."""
 
 
-class Shot(NamedTuple):
+class StampedImage(NamedTuple):
     file: str
     stamp: int
     image: Image
@@ -25,7 +25,7 @@ class Shot(NamedTuple):
 
 
 class Footage(NamedTuple):
-    shots: Iterator[Shot]
+    images: Iterator[StampedImage]
     length: int | None  # where it is known
 
 
@@ -40,8 +40,10 @@ def photos(path: Path) -> Footage:
         files = sorted(file for file in path.iterdir() if is_photo(file) and file.name[0] != '.')
     if not files:
         raise VfoaError(f'{path}: no photos ({", ".join(PHOTO_SUFFIXES)}) in this very folder')
-    shots = (Shot(file.name, n * PHOTO_STEP, read_photo(file)) for n, file in enumerate(files))
-    return Footage(shots, len(files))
+    images = (
+        StampedImage(file.name, n * PHOTO_STEP, read_photo(file)) for n, file in enumerate(files)
+    )
+    return Footage(images, len(files))
 
 
 def video(path: Path) -> Footage:
@@ -54,20 +56,20 @@ def video(path: Path) -> Footage:
     except VfoaError as error:
         raise VfoaError(f'{path}: {error}') from None
     length = int(capture.get(cv2.CAP_PROP_FRAME_COUNT))
-    return Footage(_frames(path, capture), length if length > 0 else None)
+    return Footage(_video_images(path, capture), length if length > 0 else None)
 
 
-def _frames(path: Path, capture: cv2.VideoCapture) -> Iterator[Shot]:
+def _video_images(path: Path, capture: cv2.VideoCapture) -> Iterator[StampedImage]:
     rate = capture.get(cv2.CAP_PROP_FPS)
     step = 1000 / rate if 0 < rate < 1000 else 40
     milliseconds = -step
     while (image := capture.read()[1]) is not None:
-        # The file's own times allow for uneven frames, but some formats have none.
+        # The file's own times allow for uneven intervals, but some formats have none.
         stated = capture.get(cv2.CAP_PROP_POS_MSEC)
         milliseconds = stated if stated > milliseconds else milliseconds + step
-        yield Shot(path.name, round(milliseconds) * 1_000_000, image)
+        yield StampedImage(path.name, round(milliseconds) * 1_000_000, image)
     if milliseconds < 0:
-        raise VfoaError(f'{path}: no frame of this video can be read')
+        raise VfoaError(f'{path}: no image of this video can be read')
 
 
 _SIDES = cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT

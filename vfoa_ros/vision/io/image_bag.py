@@ -8,7 +8,7 @@ from pathlib import Path
 from vfoa_ros.errors import VfoaError
 from vfoa_ros.sources.bags.bag import Bag
 from vfoa_ros.sources.messages.stamps import stamp_of
-from vfoa_ros.vision.io.footage import Footage, Shot
+from vfoa_ros.vision.io.footage import Footage, StampedImage
 from vfoa_ros.vision.io.images import decompress, unpack
 
 RAW, COMPRESSED = 'sensor_msgs/msg/Image', 'sensor_msgs/msg/CompressedImage'
@@ -18,7 +18,7 @@ INFO = 'sensor_msgs/msg/CameraInfo'
 def image_bag(path: Path, wanted: str | None) -> Footage:
     with Bag(path) as bag:
         topic = _image_topic(bag, wanted)
-        return Footage(_shots(path, topic), bag.count([topic]))
+        return Footage(_images(path, topic), bag.count([topic]))
 
 
 def _image_topic(bag: Bag, wanted: str | None) -> str:
@@ -35,7 +35,7 @@ def _image_topic(bag: Bag, wanted: str | None) -> str:
     return chosen[0]
 
 
-def _shots(path: Path, topic: str) -> Iterator[Shot]:
+def _images(path: Path, topic: str) -> Iterator[StampedImage]:
     with Bag(path) as bag:
         beside = topic.removesuffix('/compressed').rpartition('/')[0] + '/camera_info'
         infos = [beside] if bag.topics.get(beside) == INFO else []
@@ -52,4 +52,4 @@ def _shots(path: Path, topic: str) -> Iterator[Shot]:
                 raise VfoaError(f'{path}: {topic}: {error}') from None
             stamp = stamp_of(message.header)
             stamped = stamped or bool(stamp)
-            yield Shot(path.name, stamp if stamped else arrived, image, info)
+            yield StampedImage(path.name, stamp if stamped else arrived, image, info)

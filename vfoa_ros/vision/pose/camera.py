@@ -58,7 +58,7 @@ class Camera(NamedTuple):
         distortion = np.concatenate([distortion, np.zeros(count)])[:count]
         return cls(matrix, distortion, fisheye, calibrated=True)
 
-    def sight(self, face: Face) -> tuple[Floats, float]:
+    def locate(self, face: Face) -> tuple[Floats, float]:
         """Give the unit vector towards a face, and the distance that its size implies."""
         pixels = face.centre + np.array([[[0, 0], [0, -0.5], [0, 0.5]]]) * face.size
         undistort = cv2.fisheye.undistortPoints if self.fisheye else cv2.undistortPoints
@@ -68,14 +68,14 @@ class Camera(NamedTuple):
         return centre, FACE_HEIGHT / max(math.dist(top, bottom), 1e-4)
 
 
-def head_axes(ray: Floats, turn: Orientation, lean: float) -> Floats:
+def head_axes(ray: Floats, orientation: Orientation, roll: float) -> Floats:
     """Give a head's axes as columns: out of the face, to its left, and through the crown.
 
     A face that looks into the lens from the image's edge appears just as one in the middle does,
-    so the turn is taken from the ``ray`` to the face, and not from the camera's axis.
+    so the orientation counts from the ``ray`` to the face, and not from the camera's axis.
     """
-    forward = turn.vector()
-    crown = np.array([math.sin(lean), -math.cos(lean), 1e-6])  # never quite along `forward`
+    forward = orientation.vector()
+    crown = np.array([math.sin(roll), -math.cos(roll), 1e-6])  # never quite along `forward`
     crown -= forward * (forward @ crown)
     crown /= math.hypot(*crown)
     (fx, fy, fz), (cx, cy, cz) = forward.tolist(), crown.tolist()

@@ -1,4 +1,4 @@
-"""A head's turn from histograms of its gradients and the detector's five points.
+"""A head's orientation from histograms of its gradients and the detector's five points.
 
 This works up to full profile, where the mesh does not, and on any OpenCV.
 """
@@ -15,14 +15,16 @@ PIXELS, SPAN = 48, 1.2  # the patch, in pixels and in face heights
 CELLS, BINS = 8, 12
 
 POINTS_GAIN = 6.0
-"""Makes weight decay lean on the points, which hold better than gradients for new people."""
+"""Scales the points up, so that weight decay favours them: they generalise better to new people."""
+
+NETWORK = 'turn'  # the prefix of its arrays in a weights file
 
 
 class GradientNetwork:
     def __init__(self, weights: Weights) -> None:
-        self._network = Network.named('turn', weights)
+        self._network = Network.named(NETWORK, weights)
 
-    def turn(self, image: Image, face: Face) -> Orientation:
+    def orientation(self, image: Image, face: Face) -> Orientation:
         return Orientation.along(self._network(features(image, face)))
 
 

@@ -1,4 +1,4 @@
-"""A head's turn from the 468 points in 3D of Google's face mesh."""
+"""A head's orientation from the 468 points in 3D of Google's face mesh."""
 
 import math
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from vfoa_ros.vision.pose.orientation import Orientation
 
 PIXELS, SPAN = 192, 1.3  # the network's input, in pixels and in face heights
 BOX = np.array([0.84, 1.12])  # the detector's box, in lengths from forehead to chin
-MOST_LOOKS = 6
+MAX_PASSES = 6
 
 # The face's own axes as sums of points. Across: mirror pairs on the eyes, brows, mouth, cheeks
 # and outline. Down: from forehead to chin.
@@ -25,7 +25,7 @@ _AXES[1, [10, 152]] = -1, 1
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class MeshFace(Face):
-    turn: Orientation
+    orientation: Orientation
 
 
 class FaceMesh:
@@ -42,28 +42,28 @@ class FaceMesh:
             raise too_old from None
 
     def fit(self, image: Image, face: Face) -> MeshFace | None:
-        """Look again until the mesh lies upright in the middle of its input, where it is best.
+        """Repeat until the face is upright in the middle of the input, where the mesh is best.
 
-        The detector can misjudge a head's lean by 30 degrees, which costs the turn 10.
+        The detector can misjudge a head's roll by 30 degrees, which puts pan and tilt 10 off.
         """
-        fitted = self.look(image, face)
-        for _ in range(MOST_LOOKS - 1):
+        fitted = self.fit_once(image, face)
+        for _ in range(MAX_PASSES - 1):
             if not fitted or _is_settled(face, fitted):
                 break
-            face, fitted = fitted, self.look(image, fitted)
+            face, fitted = fitted, self.fit_once(image, fitted)
             if not fitted:
                 return face
         return fitted
 
-    def look(self, image: Image, face: Face) -> MeshFace | None:
+    def fit_once(self, image: Image, face: Face) -> MeshFace | None:
         """Run the network once. Give None if it sees no face."""
         span = face.size * SPAN
-        upright = cut_out(image, face.centre, span, PIXELS, face.lean)
+        upright = cut_out(image, face.centre, span, PIXELS, face.roll)
         self._network.setInput(cv2.dnn.blobFromImage(upright, 1 / 255, swapRB=True))
         presence, flat = self._network.forward(['conv2d_31', 'conv2d_21'])
         if presence.item() < 0:
             return None
-        cos, sin = math.cos(face.lean), math.sin(face.lean)
+        cos, sin = math.cos(face.roll), math.sin(face.roll)
         to_image = np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]]) * (span / PIXELS)
         points = to_image @ (flat.reshape(-1, 3).T - PIXELS / 2)
         return _measured(points, face)
@@ -73,14 +73,16 @@ def _measured(points: Floats, face: Face) -> MeshFace:
     """Describe points (3, 468) that are given from the centre of ``face``."""
     (ax, ay, az), (dx, dy, dz) = (_AXES @ points.T).tolist()
     width, height = math.hypot(ax, ay, az), math.hypot(dx, dy, dz)
-    lean = math.atan2(ay / width - dx / height, ax / width + dy / height)
+    roll = math.atan2(ay / width - dx / height, ax / width + dy / height)
     normal = np.array([dy * az - dz * ay, dz * ax - dx * az, dx * ay - dy * ax])
     centre = face.centre + (points[:2].min(axis=1) + points[:2].max(axis=1)) / 2
-    return MeshFace(centre, height * BOX, face.score, lean, turn=Orientation.along(normal))
+    return MeshFace(centre, height * BOX, face.score, roll, orientation=Orientation.along(normal))
 
 
 def _is_settled(aimed: Face, found: MeshFace) -> bool:
-    if abs(found.turn.pan) > 45:  # Towards profile the mesh is a worse guide than the detector.
+    if (
+        abs(found.orientation.pan) > 45
+    ):  # Towards profile the mesh is a worse guide than the detector.
         return True
     near = aimed.distance_to(found) < 0.12 and 0.8 < found.size / aimed.size < 1.25
-    return near and abs(found.lean - aimed.lean) < math.radians(5)
+    return near and abs(found.roll - aimed.roll) < math.radians(5)

@@ -1,4 +1,4 @@
-"""How a head is turned from the line between it and the camera."""
+"""A head's pan and tilt, counted from the line between it and the camera."""
 
 import math
 from typing import NamedTuple
@@ -29,10 +29,10 @@ class Orientation(NamedTuple):
     def mirrored(self) -> 'Orientation':
         return Orientation(-self.pan, self.tilt)
 
-    def leaned(self, lean: float) -> 'Orientation':
-        """The same head after the image has been rotated clockwise by ``lean`` radians."""
+    def rolled(self, roll: float) -> 'Orientation':
+        """The same head after the image has been rotated clockwise by ``roll`` radians."""
         right, down, away = self.vector()
-        cos, sin = math.cos(lean), math.sin(lean)
+        cos, sin = math.cos(roll), math.sin(roll)
         return Orientation.along(
             np.array([right * cos - down * sin, right * sin + down * cos, away])
         )

@@ -9,7 +9,7 @@ from vfoa_ros.vision.pose.network import Network, Weights
 from vfoa_ros.vision.pose.orientation import Orientation
 
 WIDTH, HEIGHT = 20, 30
-MARGIN = 1.35  # the patch against the face's box; the head's outline says much about its turn
+MARGIN = 1.35  # the patch against the face's box; the head's outline shows its orientation
 EDGE = 100  # the threshold on a Sobel operator's answer
 
 INPUTS = {
@@ -30,7 +30,7 @@ class RetinaNetworks:
         self._networks = {axis: Network.named(axis, weights) for axis in UNITS}
         self._inputs = INPUTS[inputs]
 
-    def turn(self, image: Image, face: Face) -> Orientation:
+    def orientation(self, image: Image, face: Face) -> Orientation:
         """Beyond the paper, the networks see the mirror image too, which evens out their bias."""
         seen = retina(image, face)
         both = np.array([seen, seen.reshape(-1, WIDTH)[:, ::-1].ravel()])[:, self._inputs]

@@ -1,4 +1,4 @@
-"""TrackedHead poses from a photo, or from a stream of images."""
+"""Head poses from a photo, or from a stream of images."""
 
 import math
 from collections.abc import Callable
@@ -17,10 +17,10 @@ from vfoa_ros.vision.pose.orientation import Orientation
 from vfoa_ros.vision.tracking.motion import CameraMotion
 from vfoa_ros.vision.tracking.tracks import FaceTrack, FaceTracks
 
-SWEEP_EVERY = 0.5
+FULL_SEARCH_PERIOD = 0.5
 """The most seconds between searches of the whole image. In between, known faces are followed."""
 
-MOST_FOLLOWED = 8  # With more, searching the whole image costs no more.
+MAX_FOLLOWED = 8  # With more, searching the whole image costs no more.
 USUAL_STEP = 0.1  # seconds, for stamps that do not advance
 DISTANCE_TIME = 0.5  # seconds over which distance is averaged; a box's size is noisy
 
@@ -33,7 +33,7 @@ class TrackedHead(NamedTuple):
     axes: Floats  # columns: out of the face, to its left, through the crown
     confidence: float
     face: Face
-    turn: Orientation
+    orientation: Orientation
 
     def upright(self) -> 'TrackedHead':
         """The same head in the frame that has x along the camera's view and z up."""
@@ -55,7 +55,7 @@ class HeadTracker:
         self._motion = CameraMotion()
         self._stamp = 0
         self._shape: tuple[int, ...] = ()
-        self._since_sweep = math.inf
+        self._since_full_search = math.inf
 
     def step(self, stamp: int, image: Image, camera: Camera) -> list[TrackedHead]:
         """Give the heads in an image taken at ``stamp`` nanoseconds, the nearest first."""
@@ -65,20 +65,25 @@ class HeadTracker:
         if image.shape != self._shape:  # Nobody's place in pixels holds any longer.
             seconds = math.inf
         self._stamp, self._shape = stamp, image.shape
-        self._since_sweep += seconds
+        self._since_full_search += seconds
         shift = self._motion.shift(image)
         self._tracks.advance(seconds)
         faces = self._follow(image, seconds, shift)
         if faces is None:
-            faces, self._since_sweep = self._sweep(image, seconds), 0.0
+            faces, self._since_full_search = self._full_search(image, seconds), 0.0
         faces.sort(key=lambda face: -face.size)
         tracks = self._tracks.assign(faces[:MAX_PEOPLE], shift)
         return [self._head(track, image, camera, seconds) for track in tracks]
 
     def _follow(self, image: Image, seconds: float, shift: Floats) -> list[Face] | None:
-        """Find the known faces where they are expected, or give None if a sweep is needed."""
-        recent = [track for track in self._tracks.all if track.unseen <= seconds + SWEEP_EVERY]
-        if round(self._since_sweep + seconds, 2) > SWEEP_EVERY or len(recent) > MOST_FOLLOWED:
+        """Find the known faces where they are expected, or give None if a full search is needed."""
+        recent = [
+            track for track in self._tracks.all if track.unseen <= seconds + FULL_SEARCH_PERIOD
+        ]
+        if (
+            round(self._since_full_search + seconds, 2) > FULL_SEARCH_PERIOD
+            or len(recent) > MAX_FOLLOWED
+        ):
             return None
         if math.hypot(*shift) > image.shape[1] / 20:  # New faces may have swung into view.
             return None
@@ -87,25 +92,25 @@ class HeadTracker:
         if len(faces) < len(present):
             return None
         missing = [track for track in recent if track.unseen > seconds]
-        return distinct(faces + _search(self._estimator.finder.find_near, image, missing))
+        return distinct(faces + _search(self._estimator.detector.find_near, image, missing))
 
-    def _sweep(self, image: Image, seconds: float) -> list[Face]:
+    def _full_search(self, image: Image, seconds: float) -> list[Face]:
         """Search everywhere. A known face needs less evidence than a new one."""
-        finder = self._estimator.finder
-        faces = finder.find(image, hurry=seconds < SWEEP_EVERY)
+        detector = self._estimator.detector
+        faces = detector.find(image, quick=seconds < FULL_SEARCH_PERIOD)
         present = [track for track in self._tracks.all if track.unseen <= seconds]
         missed = [t for t in present if all(t.expected().distance_to(f) > 0.5 for f in faces)]
-        return distinct(faces + _search(finder.find_near, image, missed))
+        return distinct(faces + _search(detector.find_near, image, missed))
 
     def _head(self, track: FaceTrack, image: Image, camera: Camera, seconds: float) -> TrackedHead:
-        face, turn = self._estimator.measure(image, track.face, track.before)
+        face, orientation = self._estimator.measure(image, track.face, track.before)
         track.face = face
-        ray, distance = camera.sight(face)
+        ray, distance = camera.locate(face)
         kept = math.exp(-seconds / DISTANCE_TIME) if track.distance else 0.0
         track.distance = kept * track.distance + (1 - kept) * distance
-        axes = head_axes(ray, turn, face.lean)
+        axes = head_axes(ray, orientation, face.roll)
         return TrackedHead(
-            track.person_id, ray * track.distance, axes, confidence(face), face, turn
+            track.person_id, ray * track.distance, axes, confidence(face), face, orientation
         )
 
 
@@ -116,6 +121,6 @@ def _search(
 
 
 def confidence(face: Face) -> float:
-    """Trust a pose less as the finder doubts the face, and once that is under 32 pixels high."""
+    """Confidence falls with the detector's score, and for faces under 32 pixels high."""
     clear = min(max((face.score - 0.4) / 0.56, 0.1), 1.0)
     return clear * min(face.size / 32, 1.0)

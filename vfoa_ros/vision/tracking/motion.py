@@ -1,4 +1,4 @@
-"""How far the whole picture moves between two frames, as when a robot turns its head."""
+"""How far the whole picture moves between two images, as when a robot turns its head."""
 
 import cv2
 import numpy as np

@@ -7,31 +7,33 @@ from vfoa_ros.model.data.heads import Heads, new_heads
 from vfoa_ros.model.data.observation import Observation
 from vfoa_ros.model.data.recording import Recording
 from vfoa_ros.model.geometry.angles import pan_tilt
-from vfoa_ros.vision.io.footage import Shot
+from vfoa_ros.vision.io.footage import StampedImage
 from vfoa_ros.vision.pose.camera import USUAL_FOV, Camera
 from vfoa_ros.vision.pose.estimators import Estimator
 from vfoa_ros.vision.tracking.heads import HeadTracker, TrackedHead
 
 
-class Recorded(NamedTuple):
+class RecordedHeads(NamedTuple):
     recording: Recording
     files: list[str]  # for each row
 
 
-def record(shots: Iterable[Shot], estimator: Estimator, fov: float | None = None) -> Recorded:
-    """FaceTrack the heads in some shots. A ``fov`` overrides their calibration."""
+def record(
+    images: Iterable[StampedImage], estimator: Estimator, fov: float | None = None
+) -> RecordedHeads:
+    """Track the heads in a series of images. A ``fov`` overrides their calibration."""
     tracker = HeadTracker(estimator)
     files: list[str] = []
 
-    def frames() -> Iterator[Observation]:
-        for shot in shots:
-            camera = Camera.for_image(shot.image, None if fov else shot.info, fov or USUAL_FOV)
-            heads = tracker.step(shot.stamp, shot.image, camera)
-            files.extend([shot.file] * len(heads))
+    def observations() -> Iterator[Observation]:
+        for each in images:
+            camera = Camera.for_image(each.image, None if fov else each.info, fov or USUAL_FOV)
+            heads = tracker.step(each.stamp, each.image, camera)
+            files.extend([each.file] * len(heads))
             records = _records([head.upright() for head in heads])
-            yield Observation(shot.stamp, tuple(head.person_id for head in heads), records, ())
+            yield Observation(each.stamp, tuple(head.person_id for head in heads), records, ())
 
-    return Recorded(Recording.from_observations(frames()), files)
+    return RecordedHeads(Recording.from_observations(observations()), files)
 
 
 def _records(heads: list[TrackedHead]) -> Heads:

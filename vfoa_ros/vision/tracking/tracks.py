@@ -1,4 +1,4 @@
-"""Which face is whose from frame to frame, told by place, size and motion alone."""
+"""Which face is whose from image to image, told by place, size and motion alone."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -18,21 +18,25 @@ SIZE_WEIGHT = 2.0  # face heights that a size off by a factor of e counts as
 VELOCITY_TIME = 0.2  # seconds over which velocity is averaged
 
 
-class Explanation(NamedTuple):
-    """What has moved the faces. The camera's motion is an estimate, which a passer-by can fake."""
+class MotionHypothesis(NamedTuple):
+    """What may have moved the faces since they were last seen.
 
-    walking: bool
-    earlier_shifts: bool
-    latest_shift: bool
-    doubt: float
+    Several are tried, because somebody who passes close by shifts the picture as a turn of the
+    camera does.
+    """
+
+    walking: bool  # The people kept their velocity.
+    earlier_shifts: bool  # The shifts of the picture while they were unseen were real.
+    latest_shift: bool  # So was the shift since the last image.
+    penalty: float  # added to the cost of the matching, so that the simplest wins a tie
 
 
-AS_BEFORE = Explanation(True, True, False, 0.0)
-EXPLANATIONS = (
+AS_BEFORE = MotionHypothesis(True, True, False, 0.0)
+HYPOTHESES = (
     AS_BEFORE,
-    Explanation(False, True, True, 0.1),
-    Explanation(True, True, True, 0.1),
-    Explanation(False, False, False, 0.2),
+    MotionHypothesis(False, True, True, 0.1),
+    MotionHypothesis(True, True, True, 0.1),
+    MotionHypothesis(False, False, False, 0.2),
 )
 
 
@@ -44,21 +48,23 @@ class FaceTrack:
     distance: float = 0.0  # metres, smoothed; zero until it is known
     unseen: float = 0.0  # seconds since `face`
     velocity: Floats = field(default_factory=lambda: np.zeros(2))
-    carried: Floats = field(default_factory=lambda: np.zeros(2))  # by the camera, while unseen
+    camera_shift: Floats = field(default_factory=lambda: np.zeros(2))  # pixels, while unseen
 
     def expected(self) -> Face:
         return replace(self.face, centre=self.place(AS_BEFORE, np.zeros(2)))
 
-    def place(self, why: Explanation, shift: Floats) -> Floats:
-        walked = why.walking * min(self.unseen, COASTING) * self.velocity
-        moved = walked + why.earlier_shifts * self.carried + why.latest_shift * shift
+    def place(self, hypothesis: MotionHypothesis, shift: Floats) -> Floats:
+        walked = hypothesis.walking * min(self.unseen, COASTING) * self.velocity
+        moved = (
+            walked + hypothesis.earlier_shifts * self.camera_shift + hypothesis.latest_shift * shift
+        )
         return self.face.centre + moved
 
-    def see(self, face: Face, why: Explanation, shift: Floats) -> None:
-        walked = face.centre - self.place(why._replace(walking=False), shift)
+    def see(self, face: Face, hypothesis: MotionHypothesis, shift: Floats) -> None:
+        walked = face.centre - self.place(hypothesis._replace(walking=False), shift)
         self.velocity = (walked + VELOCITY_TIME * self.velocity) / (self.unseen + VELOCITY_TIME)
         self.before, self.face = self.face, face
-        self.unseen, self.carried = 0.0, np.zeros(2)
+        self.unseen, self.camera_shift = 0.0, np.zeros(2)
 
 
 class FaceTracks:
@@ -73,43 +79,49 @@ class FaceTracks:
 
     def assign(self, faces: Sequence[Face], shift: Floats) -> list[FaceTrack]:
         """Give each face's track, after the picture seems to have moved by ``shift`` pixels."""
-        why, known = self._explain(faces, shift)
-        if why.latest_shift or not known:  # No face speaks against the shift.
+        hypothesis, known = self._match(faces, shift)
+        if hypothesis.latest_shift or not known:  # The faces agree with the shift, or are all new.
             for track in set(self.all) - set(known.values()):
-                track.carried = track.carried + shift
+                track.camera_shift = track.camera_shift + shift
         for index, face in enumerate(faces):
             if index in known:
-                known[index].see(face, why, shift)
+                known[index].see(face, hypothesis, shift)
             else:
                 known[index] = FaceTrack(f'person_{next(self._numbers)}', face)
                 self.all.append(known[index])
         return [known[index] for index in range(len(faces))]
 
-    def _explain(
+    def _match(
         self, faces: Sequence[Face], shift: Floats
-    ) -> tuple[Explanation, dict[int, FaceTrack]]:
-        """Match under the one explanation of the motion that suits all faces best."""
+    ) -> tuple[MotionHypothesis, dict[int, FaceTrack]]:
+        """Match faces to tracks under the one hypothesis that suits all faces best."""
         least, chosen, known = np.inf, AS_BEFORE, {}
-        for why in EXPLANATIONS:
-            if not (faces and self.all) or least <= why.doubt:
+        for hypothesis in HYPOTHESES:
+            if not (faces and self.all) or least <= hypothesis.penalty:
                 break
-            misfits = self._misfits(faces, why, shift)
-            # Whoever was just seen comes first, or the lost would take faces with their wide reach.
-            handicaps = np.array([[0.5 * min(track.unseen, 1.0)] for track in self.all])
-            costs = handicaps + (1 - handicaps) * misfits
+            distances = self._distances(faces, hypothesis, shift)
+            # Tracks that were just seen come first. Lost ones reach further, and would steal faces.
+            absence_costs = np.array([[0.5 * min(track.unseen, 1.0)] for track in self.all])
+            costs = absence_costs + (1 - absence_costs) * distances
             pairs = list(zip(*linear_sum_assignment(costs), strict=True))
-            if (total := why.doubt + sum(misfits[pair] for pair in pairs)) < least:
-                least, chosen = total, why
-                known = {face: self.all[track] for track, face in pairs if misfits[track, face] < 1}
+            if (total := hypothesis.penalty + sum(distances[pair] for pair in pairs)) < least:
+                least, chosen = total, hypothesis
+                known = {
+                    face: self.all[track] for track, face in pairs if distances[track, face] < 1
+                }
         return chosen, known
 
-    def _misfits(self, faces: Sequence[Face], why: Explanation, shift: Floats) -> Floats:
-        """A row for each track and a column for each face, with 1 for out of reach."""
-        expected = np.array([[*t.place(why, shift), t.face.size, t.unseen] for t in self.all])
+    def _distances(
+        self, faces: Sequence[Face], hypothesis: MotionHypothesis, shift: Floats
+    ) -> Floats:
+        """Give the squared distance of each track (row) to each face, with 1 for out of reach."""
+        expected = np.array(
+            [[*t.place(hypothesis, shift), t.face.size, t.unseen] for t in self.all]
+        )
         x, y, size, unseen = expected.T[..., None]
         found_x, found_y, found_size = np.array([[*face.centre, face.size] for face in faces]).T
         apart = np.hypot(found_x - x, found_y - y) / size
         grown = SIZE_WEIGHT * np.log(found_size / size)
         reach = REACH + REACH_GROWTH * np.minimum(unseen, 1.0)
-        misfits: Floats = np.minimum((apart**2 + grown**2) / reach**2, 1.0)
-        return misfits
+        distances: Floats = np.minimum((apart**2 + grown**2) / reach**2, 1.0)
+        return distances

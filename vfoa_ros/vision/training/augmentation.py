@@ -12,25 +12,25 @@ from vfoa_ros.vision.pose.orientation import Orientation
 PIXELS = 128
 
 
-def mirrored(image: Image, face: Face, turn: Orientation) -> tuple[Image, Face, Orientation]:
-    """Show the box in a mirror. The points are left behind."""
+def mirrored(image: Image, face: Face, orientation: Orientation) -> tuple[Image, Face, Orientation]:
+    """Show the box in a mirror. The five points are not mirrored."""
     centre = np.array([image.shape[1] - 1 - face.centre[0], face.centre[1]])
-    return cv2.flip(image, 1), replace(face, centre=centre), turn.mirrored()
+    return cv2.flip(image, 1), replace(face, centre=centre), orientation.mirrored()
 
 
-def misplaced(face: Face, random: np.random.Generator) -> Face:
-    """Move and stretch the box as much as a finder might."""
+def jittered(face: Face, random: np.random.Generator) -> Face:
+    """Move and stretch the box as much as a detector might."""
     centre = face.centre + random.normal(0, 0.03, 2) * face.extent
     return replace(face, centre=centre, extent=face.extent * random.normal(1, 0.04, 2))
 
 
-def elsewhere(
-    image: Image, face: Face, turn: Orientation, random: np.random.Generator
+def augmented(
+    image: Image, face: Face, orientation: Orientation, random: np.random.Generator
 ) -> tuple[Image, Orientation]:
-    """Show the face leaning, before another wall, in other light, through a worse camera."""
-    lean, span = random.normal(0, 0.2), random.uniform(1.6, 2.4)
+    """Show the face rolled, before another wall, in other light, through a worse camera."""
+    roll, span = random.normal(0, 0.2), random.uniform(1.6, 2.4)
     centre = face.centre + random.normal(0, 0.06 * face.size, 2)
-    patch = cut_out(image, centre, span * face.size, PIXELS, lean).astype('f4')
+    patch = cut_out(image, centre, span * face.size, PIXELS, roll).astype('f4')
     if random.random() < 0.75:
         wall = _wall(patch, span)
         pattern = 255 * random.uniform(0.1, 1) * _blotches(random, 24, 3)
@@ -40,7 +40,7 @@ def elsewhere(
     if random.random() < 0.3:  # something in the way
         (top, left), (height, width) = random.integers(20, 100, 2), random.integers(10, 40, 2)
         patch[top : top + height, left : left + width] = random.uniform(0, 255, 3)
-    return _coarsened(patch, random), turn.leaned(-lean)
+    return _coarsened(patch, random), orientation.rolled(-roll)
 
 
 def _wall(patch: Image, span: float) -> Floats:

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,62 +13,61 @@ from vfoa_ros.errors import VfoaError
 from vfoa_ros.model.data.arrays import Floats
 from vfoa_ros.vision.detection.detector import FaceDetector
 from vfoa_ros.vision.detection.face import Face, Image
-from vfoa_ros.vision.detection.skin import SkinFinder, fit_skin
+from vfoa_ros.vision.detection.skin import SkinDetector, fit_skin
 from vfoa_ros.vision.io.images import read_photo
 from vfoa_ros.vision.pose import gradients, retina
-from vfoa_ros.vision.pose.estimators import Finder
+from vfoa_ros.vision.pose.estimators import Detector
 from vfoa_ros.vision.pose.mesh import FaceMesh, MeshFace
 from vfoa_ros.vision.pose.network import Network, Weights
 from vfoa_ros.vision.pose.orientation import Orientation
 from vfoa_ros.vision.training import augmentation
 
-try:
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.neural_network import MLPRegressor
-except ImportError:
-    raise VfoaError('training needs scikit-learn: install it, or python3-sklearn') from None
-
-VARIATIONS = 10  # of each photo; every second one is mirrored
-FEWEST_FACES = 20
+AUGMENTATIONS = 10  # copies of each photo; every second one is mirrored
+MIN_FACES = 20
 
 
 class Photo(NamedTuple):
     path: Path
     person: str
-    turn: Orientation
+    orientation: Orientation
 
 
 class Sample(NamedTuple):
-    """What a network sees of one variation of a photo, and what it should answer."""
+    """What a network sees of one augmented copy of a photo, and what it should answer."""
 
     person: str
     inputs: Floats
-    turn: Orientation
+    orientation: Orientation
 
 
 def train(estimator: str, photos: Callable[[], Iterable[Photo]], seed: int = 0) -> Weights:
     """Give the weights for an estimator. Each call of ``photos`` starts a pass over them."""
+    if not find_spec('sklearn'):  # Say so before the photos are read, which takes minutes.
+        raise VfoaError('training needs scikit-learn: install it, or python3-sklearn')
     if estimator == 'no-mesh':
         return fit_gradients(list(gradient_samples(photos(), seed)), seed)
-    finder: Finder = FaceDetector()
+    detector: Detector = FaceDetector()
     skin: Weights = {}
     if estimator == 'stiefelhagen1998-skin':
         skin = learn_skin(photos())
-        finder = SkinFinder(skin)
-    return {**skin, **fit_retina(list(retina_samples(photos(), finder, seed)), seed=seed)}
+        detector = SkinDetector(skin)
+    return {**skin, **fit_retina(list(retina_samples(photos(), detector, seed)), seed=seed)}
 
 
 def learn_skin(photos: Iterable[Photo]) -> Weights:
     return fit_skin((image, face) for _, image, face in _faces(photos, FaceDetector()))
 
 
-def retina_samples(photos: Iterable[Photo], finder: Finder, seed: int = 0) -> Iterator[Sample]:
+def retina_samples(photos: Iterable[Photo], detector: Detector, seed: int = 0) -> Iterator[Sample]:
     random = np.random.default_rng(seed)
-    for photo, image, face in _faces(photos, finder):
-        views = [(image, face, photo.turn), augmentation.mirrored(image, face, photo.turn)]
-        for view, box, turn in views * (VARIATIONS // 2):
-            inputs = retina.retina(view, augmentation.misplaced(box, random))
-            yield Sample(photo.person, inputs, turn)
+    for photo, image, face in _faces(photos, detector):
+        views = [
+            (image, face, photo.orientation),
+            augmentation.mirrored(image, face, photo.orientation),
+        ]
+        for view, box, orientation in views * (AUGMENTATIONS // 2):
+            inputs = retina.retina(view, augmentation.jittered(box, random))
+            yield Sample(photo.person, inputs, orientation)
 
 
 def fit_retina(samples: list[Sample], inputs: str = 'both', seed: int = 0) -> Weights:
@@ -75,7 +75,9 @@ def fit_retina(samples: list[Sample], inputs: str = 'both', seed: int = 0) -> We
     seen = np.array([sample.inputs[retina.INPUTS[inputs]] for sample in samples])
     weights: dict[str, Floats] = {}
     for axis in retina.UNITS:
-        wanted = retina.coded(np.array([getattr(sample.turn, axis) for sample in samples]), axis)
+        wanted = retina.coded(
+            np.array([getattr(sample.orientation, axis) for sample in samples]), axis
+        )
         network = _fit(
             seen, wanted, seed, hidden=60, rate=0.05, solver='sgd', batch_size=64, alpha=0.1
         )
@@ -86,45 +88,51 @@ def fit_retina(samples: list[Sample], inputs: str = 'both', seed: int = 0) -> We
 def gradient_samples(photos: Iterable[Photo], seed: int = 0) -> Iterator[Sample]:
     random, detector, mesh = np.random.default_rng(seed), FaceDetector(), FaceMesh()
     for photo, image, face in _faces(photos, detector):
-        truth = _real_turn(photo.turn, mesh.fit(image, face))
-        for number in range(VARIATIONS):
-            view, turn = augmentation.elsewhere(image, face, truth, random)
+        truth = _real_orientation(photo.orientation, mesh.fit(image, face))
+        for number in range(AUGMENTATIONS):
+            view, orientation = augmentation.augmented(image, face, truth, random)
             if number % 2:
-                view, turn = cv2.flip(view, 1), turn.mirrored()
+                view, orientation = cv2.flip(view, 1), orientation.mirrored()
             if found := detector.central(view):
-                yield Sample(photo.person, gradients.features(view, found), turn)
+                yield Sample(photo.person, gradients.features(view, found), orientation)
 
 
 def fit_gradients(samples: list[Sample], seed: int = 0) -> Weights:
     seen = np.array([sample.inputs for sample in samples])
     # Vectors have no seam and no pole. A length of 3 suits the optimiser's step.
-    wanted = 3 * np.array([sample.turn.vector() for sample in samples])
-    return _fit(seen, wanted, seed, hidden=96, rate=0.002, alpha=2.5).weights('turn')
+    wanted = 3 * np.array([sample.orientation.vector() for sample in samples])
+    return _fit(seen, wanted, seed, hidden=96, rate=0.002, alpha=2.5).weights(gradients.NETWORK)
 
 
-def _real_turn(label: Orientation, fitted: MeshFace | None) -> Orientation:
-    """People told to face a mark turn their eyes too, so trust the mesh wherever it is good."""
+def _real_orientation(label: Orientation, fitted: MeshFace | None) -> Orientation:
+    """People told to face a mark turn their eyes too, so use the mesh wherever it is good."""
     if fitted is None:
         return Orientation(label.pan, label.tilt / 2)  # Elsewhere the mesh sees about half of it.
     share = min(max((abs(label.pan) - 30) / 20, 0), 1)
-    return Orientation((1 - share) * fitted.turn.pan + share * label.pan, fitted.turn.tilt)
+    return Orientation(
+        (1 - share) * fitted.orientation.pan + share * label.pan, fitted.orientation.tilt
+    )
 
 
-def _faces(photos: Iterable[Photo], finder: Finder) -> Iterator[tuple[Photo, Image, Face]]:
+def _faces(photos: Iterable[Photo], detector: Detector) -> Iterator[tuple[Photo, Image, Face]]:
     """Give the largest face of each photo that has one."""
     count = 0
     for photo in photos:
         image = read_photo(photo.path)
-        if faces := finder.find(image):
+        if faces := detector.find(image):
             count += 1
             yield photo, image, max(faces, key=lambda face: face.size)
-    if count < FEWEST_FACES:
-        raise VfoaError(f'{count} of the photos show a face, and training needs {FEWEST_FACES}')
+    if count < MIN_FACES:
+        raise VfoaError(f'{count} of the photos show a face, and training needs {MIN_FACES}')
 
 
 def _fit(
     inputs: Floats, wanted: Floats, seed: int, hidden: int, rate: float, **options: Any
 ) -> Network:
+    # scikit-learn is optional: only training needs it.
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.neural_network import MLPRegressor
+
     mean = inputs.mean(axis=0)
     model = MLPRegressor(hidden_layer_sizes=[hidden], random_state=seed, warm_start=True, **options)
     with warnings.catch_warnings():
