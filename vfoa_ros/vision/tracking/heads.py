@@ -34,10 +34,13 @@ class TrackedHead(NamedTuple):
     confidence: float
     face: Face
     orientation: Orientation
+    gaze: Floats | None = None  # a unit vector along the line of sight, if the eyes were read
+    gaze_confidence: float = 0.0  # up to 1, and 0 without a gaze
 
     def upright(self) -> 'TrackedHead':
         """The same head in the frame that has x along the camera's view and z up."""
-        return self._replace(position=UPRIGHT @ self.position, axes=UPRIGHT @ self.axes)
+        gaze = None if self.gaze is None else UPRIGHT @ self.gaze
+        return self._replace(position=UPRIGHT @ self.position, axes=UPRIGHT @ self.axes, gaze=gaze)
 
     def quaternion(self) -> list[float]:
         """Give x, y, z, w."""

@@ -42,4 +42,6 @@ def _records(heads: list[TrackedHead]) -> Heads:
         position=[head.position for head in heads],
         pose=[pan_tilt(head.axes[:, 0]) for head in heads],
         confidence=[head.confidence for head in heads],
+        gaze=[(0, 0) if head.gaze is None else pan_tilt(head.gaze) for head in heads],
+        gaze_confidence=[head.gaze_confidence for head in heads],
     )
