@@ -159,18 +159,3 @@ def test_a_pipe_as_the_output_is_written_to_and_not_replaced():
     decode('visit.csv -o pipe')
     assert os.read(reader, 10_000) == decode('visit.csv').stdout_bytes
     os.close(reader)
-
-
-@pytest.mark.parametrize(
-    ('arguments', 'heavy'),
-    [
-        (['--help'], {'numpy', 'rich', 'joblib', 'yaml', 'rclpy'}),
-        (['decode', 'visit.csv'], {'rosbags', 'rich', 'joblib', 'scipy', 'pandas', 'cv2', 'rclpy'}),
-    ],
-)
-def test_a_command_imports_only_what_it_needs(arguments, heavy):
-    command = [sys.executable, '-X', 'importtime', '-m', 'vfoa_ros.cli', *arguments]
-    log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    imported = {line.rpartition('|')[2].strip() for line in log.splitlines()}
-    assert 'click' in imported
-    assert not imported & heavy

@@ -1,33 +1,44 @@
 """The entry point: finds the commands, and turns their failures into one line."""
 
-from __future__ import annotations
-
 import importlib
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from importlib.metadata import version
 from typing import Any
 
 import click
 
 from vfoa_ros.errors import VfoaError
 
+COMMANDS = ('decode', 'evaluate', 'headpose', 'render', 'replay', 'simulate', 'train', 'tune')
+"""Each is the ``command`` of the module of that name in ``vfoa_ros.cli.commands``."""
 
-class Commands(click.Group):
-    """Each module of this package that defines `command` is the command of its own name."""
+# Libraries read these when they are imported.
+_ENVIRONMENT = {
+    'OPENBLAS_NUM_THREADS': '1',  # Our matrices are too small to gain from threads.
+    'OPENCV_LOG_LEVEL': 'OFF',  # OpenCV and FFmpeg would add to the one line about a bad file.
+    'OPENCV_FFMPEG_LOGLEVEL': '-8',
+}
+
+# What rosdep does not install: the pip package of each module.
+_OPTIONAL = {'rosbags': 'rosbags', 'cmaes': 'cmaes', 'sklearn': 'scikit-learn'}
+
+
+class LazyGroup(click.Group):
+    """Imports a command when it is asked for, so that none pays for another's libraries."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        # Reading the modules spares `--help` the slow imports of those that are mere helpers.
-        modules = sorted(Path(__file__).with_name('commands').glob('*.py'))
-        return [module.stem for module in modules if b'\ndef command(' in module.read_bytes()]
+        return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
+        if cmd_name not in COMMANDS:
             return None
-        command: click.Command = importlib.import_module(
-            f'{__package__}.commands.{cmd_name}'
-        ).command
+        for name, value in _ENVIRONMENT.items():
+            os.environ.setdefault(name, value)
+        with _one_line_errors():
+            module = importlib.import_module(f'vfoa_ros.cli.commands.{cmd_name}')
+        command: click.Command = module.command
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -44,9 +55,8 @@ def _one_line_errors() -> Iterator[None]:
         raise click.UsageError(' '.join(error.format_message().split()) + hint) from None
     except VfoaError as error:
         raise click.ClickException(' '.join(str(error).splitlines())) from None
-    except ModuleNotFoundError as error:  # rosdep cannot install what only pip has.
-        package = (error.name or '').partition('.')[0].replace('backports', 'backports.zstd')
-        raise click.ClickException(f'this needs a Python package: pip install {package}') from None
+    except ModuleNotFoundError as error:
+        raise click.ClickException(_how_to_install((error.name or '').partition('.')[0])) from None
     except BrokenPipeError:
         raise  # `vfoa decode ... | head` is no error, and click ends it quietly.
     except OSError as error:
@@ -54,9 +64,16 @@ def _one_line_errors() -> Iterator[None]:
         raise click.ClickException(named) from None
 
 
-@click.group(cls=Commands, context_settings={'help_option_names': ['-h', '--help']})
+def _how_to_install(module: str) -> str:
+    missing = f'the Python module {module} is missing'
+    if module not in _OPTIONAL:
+        return f'{missing}: run rosdep install, or without ROS, pip install . in the checkout'
+    # Ubuntu 24.04 refuses a plain pip install, and a newer NumPy would break ROS's own modules.
+    packages = f'{_OPTIONAL[module]} numpy=={version("numpy")}'
+    return f'{missing}: PIP_BREAK_SYSTEM_PACKAGES=1 pip install {packages}'
+
+
+@click.group(cls=LazyGroup, context_settings={'help_option_names': ['-h', '--help']})
 @click.version_option(package_name='vfoa_ros', message='%(package)s %(version)s')
 def main() -> None:
     """Tell who is looking at whom or what, from head poses."""
-    # Our matrices are small: a pool of BLAS threads only costs start-up time.
-    os.environ.setdefault('OPENBLAS_NUM_THREADS', '1')

@@ -1,7 +1,5 @@
 """Arguments and options that several commands share, as decorators."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from pathlib import Path
@@ -9,20 +7,13 @@ from typing import TypeVar
 
 import click
 
+from vfoa_ros.model.settings import PRESETS
+
 Command = TypeVar('Command', bound=Callable[..., None])
 
 _INPUT = click.Path(exists=True, path_type=Path)
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-
-
-class _PresetName(click.types.StringParamType):
-    """Lists the presets in a command's help, without importing the model before that."""
-
-    def get_metavar(self, param: click.Parameter, ctx: click.Context | None = None) -> str:
-        from vfoa_ros.model.settings import PRESETS
-
-        return f'[{"|".join(PRESETS)}]'
-
+_PRESETS = f'[{"|".join(PRESETS)}]'
 
 inputs = click.argument('inputs', metavar='INPUT...', nargs=-1, required=True, type=_INPUT)
 one_input = click.argument('input_path', metavar='INPUT', type=_INPUT)
@@ -35,13 +26,13 @@ scene = click.option(
 preset = click.option(
     '--preset',
     'preset_name',
-    type=_PresetName(),
+    metavar=_PRESETS,
     help="The model. Without it: the one that --params names, else 'default'.",
 )
 presets = click.option(
     '--preset',
     'preset_names',
-    type=_PresetName(),
+    metavar=_PRESETS,
     multiple=True,
     help='A model; repeat it to compare several.',
 )

@@ -34,7 +34,7 @@ def fit_residuals(
     with workers(residuals, len(fitted)) as try_out:
 
         def errors(moves: Floats) -> Floats:
-            found = np.array(try_out([space.settings(origin + move) for move in moves]))
+            found = np.array([*try_out([space.settings(origin + move) for move in moves])])
             return np.hstack([found / found.shape[1] ** 0.5, leash**0.5 * moves])
 
         def jacobian(move: Floats) -> Floats:

@@ -75,7 +75,7 @@ def search(
         for done in range(0, trials, size):
             points = [optimiser.ask() for _ in range(size)]
             candidates = [space.settings(point[: len(fitted)]) for point in points]
-            merits = np.nan_to_num(try_out(candidates), nan=-1e9).tolist()
+            merits = np.nan_to_num([*try_out(candidates)], nan=-1e9).tolist()
             optimiser.tell([(point, -merit) for point, merit in zip(points, merits, strict=True)])
             best = max(best, *zip(merits, candidates, strict=True), key=lambda pair: pair[0])
             if on_progress:

@@ -1,26 +1,24 @@
 """`vfoa decode`: who looks at what, for each head pose of a recording."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import click
 
+from vfoa_ros.analysis.scores.summary import event_table, events_of, summary_table
 from vfoa_ros.cli import options
-from vfoa_ros.cli.loading import load
-from vfoa_ros.cli.output import check_outputs, new_output, result_paths
+from vfoa_ros.cli.output import new_output, result_paths
 from vfoa_ros.cli.parallel import spread
-
-if TYPE_CHECKING:
-    from vfoa_ros.model.data.decoded import Decoded
-    from vfoa_ros.model.data.recording import Recording
-    from vfoa_ros.model.data.scene import Scene
-    from vfoa_ros.model.settings import Settings
+from vfoa_ros.cli.setup import Setup, set_up
+from vfoa_ros.model.data.decoded import Decoded
+from vfoa_ros.model.data.recording import Recording
+from vfoa_ros.model.decoding import decode
+from vfoa_ros.model.settings import Settings
+from vfoa_ros.sources.csv.writing import Column, named, seconds, write_table
 
 _STDOUT = '-'
 
@@ -67,19 +65,14 @@ def command(
 
     Writes time,person,target,probability: a row for each head pose, in the input's order.
     """
-    from vfoa_ros.sources.config.params_file import named_scene, read_settings
-    from vfoa_ros.sources.config.scene_file import read_scene
-
-    scene_path = scene_path or named_scene(params_path)
     results = _results(inputs, output, events, summary)
-    check_outputs(chain(*results), [*inputs, scene_path, params_path])
-    scene, settings = read_scene(scene_path), read_settings(preset_name, params_path)
+    setup = set_up(inputs, chain(*results), scene_path, preset_name, params_path, topics)
     with ExitStack() as outputs:  # If any input is bad, nothing is written.
         drafts = {
             source: _Results(*(path and outputs.enter_context(new_output(path)) for path in paths))
             for source, paths in zip(inputs, results, strict=True)
         }
-        spread(partial(_run, scene, settings, topics, offline, drafts), inputs, 'Decoding')
+        spread(partial(_run, setup, offline, drafts), inputs, 'Decoding')
 
 
 def _results(
@@ -96,27 +89,16 @@ def _results(
     return [_Results(*paths) for paths in zip(*columns, strict=True)]
 
 
-def _run(
-    scene: Scene,
-    settings: Settings,
-    topics: Sequence[str],
-    offline: bool,
-    drafts: Mapping[Path, _Results],
-    source: Path,
-) -> None:
-    from vfoa_ros.model.decoding import decode
-
-    recording, paths = load(source, scene, settings, topics, labels=False), drafts[source]
-    decoded = decode(recording, settings, offline)
+def _run(setup: Setup, offline: bool, drafts: Mapping[Path, _Results], source: Path) -> None:
+    recording, paths = setup.load(source), drafts[source]
+    decoded = decode(recording, setup.settings, offline)
     if paths.focus:
         _write_focus(paths.focus, recording, decoded)
     if paths.events or paths.summary:
-        _write_looks(paths, recording, decoded, settings)
+        _write_looks(paths, recording, decoded, setup.settings)
 
 
 def _write_focus(path: Path, recording: Recording, decoded: Decoded) -> None:
-    from vfoa_ros.sources.csv.writing import Column, named, seconds, write_table
-
     columns: dict[str, Column] = {
         'time': seconds(recording.time),
         'person': named(recording.person, recording.people),
@@ -129,9 +111,6 @@ def _write_focus(path: Path, recording: Recording, decoded: Decoded) -> None:
 def _write_looks(
     paths: _Results, recording: Recording, decoded: Decoded, settings: Settings
 ) -> None:
-    from vfoa_ros.analysis.scores.summary import event_table, events_of, summary_table
-    from vfoa_ros.sources.csv.writing import seconds, write_table
-
     events = events_of(recording, decoded, settings)
     if paths.events:
         table = event_table(events)

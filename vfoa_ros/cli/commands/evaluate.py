@@ -1,21 +1,21 @@
 """`vfoa evaluate`: scores against the labels."""
 
-from __future__ import annotations
-
 import json
+from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from vfoa_ros.analysis.report import tables
+from vfoa_ros.analysis.report.page import page
+from vfoa_ros.analysis.report.terminal import print_tables
+from vfoa_ros.analysis.scores.evaluation import Evaluation, evaluate, scores_of
 from vfoa_ros.cli import options
-from vfoa_ros.cli.loading import load_labelled
-from vfoa_ros.cli.output import check_outputs, new_output
+from vfoa_ros.cli.output import new_output
 from vfoa_ros.cli.parallel import spread
-
-if TYPE_CHECKING:
-    from vfoa_ros.analysis.scores.evaluation import Evaluation
-    from vfoa_ros.model.settings import Settings
+from vfoa_ros.cli.setup import Setup, set_up
+from vfoa_ros.model.settings import Settings, preset
 
 
 @click.command('evaluate')
@@ -46,43 +46,26 @@ def command(
     With one --preset, --params changes that preset. With several, the file's model is scored
     beside them.
     """
-    from vfoa_ros.analysis.report import tables
-    from vfoa_ros.analysis.scores.evaluation import evaluate, scores_of
-    from vfoa_ros.sources.config.params_file import named_scene
-    from vfoa_ros.sources.config.scene_file import read_scene
-
-    scene_path = scene_path or named_scene(params_path)
-    check_outputs([report], [*inputs, scene_path, params_path])
-    scene, models = read_scene(scene_path), _models(preset_names, params_path)
-
-    def work(path: Path) -> Evaluation:
-        recording = load_labelled(path, scene, list(models.values())[-1], topics)
-        return evaluate(str(path), recording, models, offline, draw=report is not None)
-
+    only = preset_names[0] if len(preset_names) == 1 else None
+    setup = set_up(inputs, [report], scene_path, only, params_path, topics)
+    models = {name: preset(name) for name in preset_names}
+    if params_path or not models:
+        models[only or (params_path.name if params_path else 'default')] = setup.settings
+    work = partial(_evaluate, setup, models, offline, report is not None)
     evaluations = spread(work, inputs, 'Scoring')
     if report:
-        from vfoa_ros.analysis.report.page import page
-
         with new_output(report) as draft:
             draft.write_text(page(evaluations, offline), encoding='utf-8', errors='replace')
     scores = scores_of(evaluations)
     if as_json:
         click.echo(json.dumps(tables.as_data(scores), indent=2))
     else:
-        from vfoa_ros.analysis.report.terminal import print_tables
-
         overall = tables.overall_scores(scores)
         confusions = (tables.confusion(model, score) for model, score in overall.items())
         print_tables([*tables.tables(scores), *confusions])
 
 
-def _models(preset_names: tuple[str, ...], params_path: Path | None) -> dict[str, Settings]:
-    """Name the settings to score. Those of a file come last."""
-    from vfoa_ros.sources.config.params_file import read_settings
-
-    if len(preset_names) == 1:
-        return {preset_names[0]: read_settings(preset_names[0], params_path)}
-    models = {name: read_settings(name, None) for name in preset_names}
-    if params_path:
-        models[params_path.name] = read_settings(None, params_path)
-    return models or {'default': read_settings(None, None)}
+def _evaluate(
+    setup: Setup, models: Mapping[str, Settings], offline: bool, draw: bool, path: Path
+) -> Evaluation:
+    return evaluate(str(path), setup.load_labelled(path), models, offline, draw)

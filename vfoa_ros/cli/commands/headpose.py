@@ -7,7 +7,7 @@ import click
 
 from vfoa_ros.cli import options
 from vfoa_ros.cli.output import check_outputs, new_output, warn
-from vfoa_ros.cli.parallel import progress
+from vfoa_ros.cli.progress import progress
 from vfoa_ros.sources.bags.paths import is_bag
 from vfoa_ros.sources.csv.writing import write_recording
 from vfoa_ros.vision.io.footage import Footage, is_photo, photos, video

@@ -1,15 +1,15 @@
 """`vfoa render`: a recording as a video of the room from above."""
 
-from __future__ import annotations
-
 import math
 from pathlib import Path
 
 import click
 
+from vfoa_ros.analysis.drawing import video
 from vfoa_ros.cli import options
-from vfoa_ros.cli.output import check_outputs, new_output
-from vfoa_ros.cli.parallel import progress
+from vfoa_ros.cli.output import new_output
+from vfoa_ros.cli.progress import progress
+from vfoa_ros.cli.setup import set_up
 from vfoa_ros.errors import VfoaError
 
 _SIDE = click.IntRange(160, 4096)
@@ -27,7 +27,7 @@ _SIDE = click.IntRange(160, 4096)
     type=click.FloatRange(min=0),
     default=0.0,
     callback=options.not_nan,
-    help='Seconds after the first frame.',
+    help='Seconds after the start of the recording.',
 )
 @click.option(
     '--duration',
@@ -57,22 +57,15 @@ def command(
     size: tuple[int, int],
 ) -> None:
     """Draw a recording from above, with everybody's focus, as the node's image shows it."""
-    from vfoa_ros.analysis.drawing import video
-    from vfoa_ros.cli.loading import load
-    from vfoa_ros.sources.config.params_file import named_scene, read_settings
-    from vfoa_ros.sources.config.scene_file import read_scene
-
-    scene_path = scene_path or named_scene(params_path)
-    check_outputs([output], [input_path, scene_path, params_path])
+    setup = set_up([input_path], [output], scene_path, preset_name, params_path, topics)
     still = output.suffix.lower() == '.png'
     if not still and output.suffix.lower() not in video.CODECS:
         raise VfoaError(f'{output}: the name must end in {", ".join(video.CODECS)} or .png')
-    settings = read_settings(preset_name, params_path)
-    recording = load(input_path, read_scene(scene_path), settings, topics, labels=False)
-    frames = video.schedule(recording, fps, start, 0.0 if still else duration)
-    pictures = video.pictures(recording, settings, frames, size)
+    recording = setup.load(input_path)
+    steps = video.schedule(recording, fps, start, 0.0 if still else duration)
+    pictures = video.pictures(recording, setup.settings, steps, size)
     with new_output(output) as draft:
         if still:
             video.write_png(draft, next(pictures))
         else:
-            video.write_video(draft, progress(pictures, 'Drawing', len(frames)), fps, size)
+            video.write_video(draft, progress(pictures, 'Drawing', len(steps)), fps, size)

@@ -1,14 +1,17 @@
 """`vfoa simulate`: a labelled recording of a room that does not exist."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 import click
 
+from vfoa_ros.analysis.simulation import SCENARIOS, simulate
 from vfoa_ros.cli import options
 from vfoa_ros.cli.output import check_outputs, new_output
 from vfoa_ros.errors import VfoaError
+from vfoa_ros.model.data.scene import Scene
+from vfoa_ros.sources.config.scene_file import write_scene
+from vfoa_ros.sources.csv.writing import write_recording
+from vfoa_ros.sources.spelling import suggestion
 
 LONGEST = 86_400
 
@@ -34,7 +37,7 @@ LONGEST = 86_400
     '--rate',
     type=click.FloatRange(1, 60),
     callback=options.not_nan,
-    help='Frames a second. Without it: 10, or from 5 to 30 in a random room.',
+    help='Poses a second. Without it: 10, or from 5 to 30 in a random room.',
 )
 @click.option('--dialog', is_flag=True, help='Put who speaks and what is mentioned in the bag.')
 def command(
@@ -56,11 +59,6 @@ def command(
       biased-meeting   the same, with a tracker that is off by about 8 degrees
       room             a random room of 1 to 4 people and 2 to 12 targets
     """
-    from vfoa_ros.analysis.simulation import SCENARIOS, simulate
-    from vfoa_ros.model.data.scene import Scene
-    from vfoa_ros.sources.config.scene_file import write_scene
-    from vfoa_ros.sources.spelling import suggestion
-
     if scenario not in SCENARIOS:
         raise VfoaError(f'there is no scenario {scenario!r}; {suggestion(scenario, SCENARIOS)}')
     as_bag = _is_bag(output)
@@ -72,12 +70,10 @@ def command(
     recording = simulate(scenario, seed, duration, rate, cues=dialog)
     with new_output(output, folder=as_bag) as draft:
         if as_bag:
-            from vfoa_ros.sources.bags.writing import write_bag
+            from vfoa_ros.sources.bags.writing import write_bag  # rosbags is optional.
 
             write_bag(draft, recording)
         else:
-            from vfoa_ros.sources.csv.writing import write_recording
-
             write_recording(draft, recording)
         if scene_output:
             with new_output(scene_output) as scene_draft:

@@ -7,7 +7,7 @@ import numpy as np
 
 from vfoa_ros.cli import options
 from vfoa_ros.cli.output import check_outputs, new_output
-from vfoa_ros.cli.parallel import progress
+from vfoa_ros.cli.progress import progress
 from vfoa_ros.errors import VfoaError
 from vfoa_ros.sources.csv.table import read_table
 from vfoa_ros.sources.csv.units import check_degrees, convert_units

@@ -1,21 +1,20 @@
 """`vfoa tune`: fits a preset's settings to labelled recordings."""
 
-from __future__ import annotations
-
 import json
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 
 import click
 
+from vfoa_ros.analysis.report import tuning_tables
+from vfoa_ros.analysis.report.terminal import print_tables
+from vfoa_ros.analysis.tuning.tuner import Tuner, overall, split_people
 from vfoa_ros.cli import options
-from vfoa_ros.cli.loading import load_labelled
-from vfoa_ros.cli.output import check_outputs, new_output, warn
+from vfoa_ros.cli.output import new_output, warn
 from vfoa_ros.cli.parallel import spread
+from vfoa_ros.cli.progress import progress_bar
+from vfoa_ros.cli.setup import set_up
 from vfoa_ros.errors import VfoaError
+from vfoa_ros.sources.config.params_file import write_params
 
 
 @click.command('tune')
@@ -58,23 +57,14 @@ def command(
     The scores are cross-validated: each person is scored by a fit that did not see their labels.
     The file holds one more fit, to everybody. An id is the same person in every recording.
     """
-    from vfoa_ros.analysis.report import tuning_tables
-    from vfoa_ros.analysis.report.terminal import print_tables
-    from vfoa_ros.analysis.tuning.tuner import Tuner, overall, split_people
-    from vfoa_ros.sources.config.params_file import named_scene, read_settings, write_params
-    from vfoa_ros.sources.config.scene_file import read_scene
-
-    scene_path = scene_path or named_scene(params_path)
-    check_outputs([output], [*inputs, scene_path, params_path])
-    scene, start = read_scene(scene_path), read_settings(preset_name, params_path)
-    if not start.fitted():
+    setup = set_up(inputs, [output], scene_path, preset_name, params_path, topics)
+    if not setup.settings.fitted():
         raise VfoaError(f'{preset_name or params_path} has no setting to fit')
-    load = partial(load_labelled, scene=scene, settings=start, topics=topics)
-    recordings = spread(load, inputs, 'Reading')
+    recordings = spread(setup.load_labelled, inputs, 'Reading')
     groups = split_people(recordings, folds)
     with new_output(output) as draft:
-        with _progress(trials * (len(groups) + 1)) as advance:
-            tuner = Tuner(start, trials, seed, advance)
+        with progress_bar('Tuning', trials * (len(groups) + 1)) as advance:
+            tuner = Tuner(setup.settings, trials, seed, advance)
             results = [tuner.fold(recordings, group) for group in groups]
             fitted = tuner.fit(recordings)
         before, after = overall(results)
@@ -90,15 +80,3 @@ def command(
         click.echo(verdict)
     if after.frr <= before.frr:
         warn('tuning did not help the people left out; keep the preset.')
-
-
-@contextmanager
-def _progress(total: int) -> Iterator[Callable[[int], None]]:
-    """Yield a function that moves a bar on standard error, if that is a terminal."""
-    from rich.console import Console
-    from rich.progress import Progress
-
-    with Progress(
-        console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
-    ) as bar:
-        yield partial(bar.advance, bar.add_task('Tuning', total=total))
