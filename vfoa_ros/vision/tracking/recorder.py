@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+import numpy as np
+
 from vfoa_ros.model.data.heads import Heads, new_heads
 from vfoa_ros.model.data.observation import Observation
 from vfoa_ros.model.data.recording import Recording
@@ -42,6 +44,6 @@ def _records(heads: list[TrackedHead]) -> Heads:
         position=[head.position for head in heads],
         pose=[pan_tilt(head.axes[:, 0]) for head in heads],
         confidence=[head.confidence for head in heads],
-        gaze=[(0, 0) if head.gaze is None else pan_tilt(head.gaze) for head in heads],
+        gaze=[np.zeros(2) if head.gaze is None else pan_tilt(head.gaze) for head in heads],
         gaze_confidence=[head.gaze_confidence for head in heads],
     )
