@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import numpy as np
 from data_sets import DATA, folder
+from promptness import Promptness, promptness
 
-from vfoa_ros.analysis.promptness import Promptness, promptness
 from vfoa_ros.analysis.scores.score import labels_as, score
 from vfoa_ros.analysis.scores.summary import events_of
 from vfoa_ros.analysis.simulation import simulate

@@ -1,4 +1,4 @@
-"""Imports point one way: nodes and cli -> analysis, sources and vision -> model."""
+"""Imports point one way: nodes and cli -> analysis, vision and sources -> people -> model."""
 
 import ast
 import subprocess
@@ -12,7 +12,9 @@ MIDDLE = {'analysis', 'sources', 'vision'}
 BELOW = {
     'errors': set(),
     'model': {'errors'},
-    **{layer: {'errors', 'model'} for layer in MIDDLE},
+    'people': {'errors', 'model'},
+    'analysis': {'errors', 'model'},
+    'sources': {'errors', 'model', 'people'},
     'vision': {'errors', 'model', 'sources'},
     'nodes': {'errors', 'model', 'msg', *MIDDLE},
     'client': {'errors', 'model', 'msg', 'nodes'},
@@ -39,7 +41,7 @@ def is_allowed(layer, file, name):
         return name[1] in {layer, *BELOW[layer], *EXCEPTIONS.get(file, ())}
     if top.startswith(ROS_PREFIXES) or top.endswith(('_msgs', '_interfaces')):
         return layer in ('nodes', 'client')
-    if layer == 'model':
+    if layer in ('model', 'people'):
         return top == 'numpy' or top in sys.stdlib_module_names - {'os', 'pathlib', 'time', 'io'}
     return True
 

@@ -22,9 +22,11 @@ TARGETS = (Target('east', position=(3.0, 0.0, 0.0)), Target('north', position=(0
 
 def picture(heads, targets=TARGETS):
     poses = heads_from([(x, y, 0, pan, 0, 1) for x, y, pan in heads])
-    frame = Observation(0, tuple(f'p{number}' for number in range(len(heads))), poses, targets)
+    observation = Observation(
+        0, tuple(f'p{number}' for number in range(len(heads))), poses, targets
+    )
     tracker = Tracker(preset('cone'))
-    return TopDown((400, 400)).draw(frame, tracker.step(frame), tracker.whereabouts())
+    return TopDown((400, 400)).draw(observation, tracker.step(observation), tracker.whereabouts())
 
 
 @pytest.mark.parametrize(
@@ -63,6 +65,6 @@ def test_letters_of_other_scripts_are_not_empty_boxes(language, words):
 def test_a_video_skips_most_of_a_long_gap():
     visit = simulate('visit', 0, 10)
     stamps = visit.stamps + (visit.stamps > 5 * SECOND) * 7200 * SECOND
-    frames = video.schedule(replace(visit, stamps=stamps), 10, 0, np.inf)
-    assert len(frames) == pytest.approx(120, abs=4)
-    assert frames == sorted(frames) and frames[0] == 0
+    steps = video.schedule(replace(visit, stamps=stamps), 10, 0, np.inf)
+    assert len(steps) == pytest.approx(120, abs=4)
+    assert steps == sorted(steps) and steps[0] == 0

@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from promptness import promptness
 
-from vfoa_ros.analysis.promptness import promptness
 from vfoa_ros.analysis.scores.summary import event_table, events_of, summary_table
 from vfoa_ros.analysis.simulation import simulate
+from vfoa_ros.model.data.heads import new_heads
 from vfoa_ros.model.data.recording import Recording
 from vfoa_ros.model.data.time import SECOND
 from vfoa_ros.model.decoding import decode
@@ -139,7 +140,7 @@ def test_a_file_gives_the_events_of_the_live_tracker():
         Tracker(SETTINGS),
         Announcer(SETTINGS),
     )
-    live = [event for frame in recording.frames() for event in announcer.step(tracker.step(frame))]
+    live = [event for seen in recording.frames() for event in announcer.step(tracker.step(seen))]
     events = events_of(recording, decode(recording, SETTINGS), SETTINGS)
     assert events == live + announcer.finish()
     assert set(event_table(events)['type']) == {*ENDINGS, *ENDINGS.values()}
@@ -168,7 +169,7 @@ def test_promptness_of_a_case_worked_out_on_paper():
         ticks * TENTH,
         0 * ticks,
         ('a',),
-        np.zeros((len(ticks), 6)),
+        new_heads(len(ticks)),
         (),
         np.array(['r.'.index(letter) for letter in labels]),
         ('r', 'unfocused'),

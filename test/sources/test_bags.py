@@ -131,8 +131,8 @@ def test_targets_and_tf_come_from_the_namespace_of_the_poses(tmp_path):
     for robot in ('r1', 'r2'):
         messages.append((f'/{robot}/targets', ns(0), targets(target(f'{robot}_cup'))))
         messages.append((f'/{robot}/head_poses', ns(1), heads(ns(1), 'camera', head('anna'))))
-    (frame,) = load(bag_of(tmp_path / 'bag', messages), '/r2/head_poses').frames()
-    assert ([each.name for each in frame.targets], table(frame.heads)[0, 0]) == (
+    (observation,) = load(bag_of(tmp_path / 'bag', messages), '/r2/head_poses').frames()
+    assert ([each.name for each in observation.targets], table(observation.heads)[0, 0]) == (
         ['robot', 'r2_cup'],
         6,
     )

@@ -44,10 +44,12 @@ def read(tmp_path):
 
 
 def contents(recording):
-    """Each frame's stamp, people and poses, and each row's label."""
-    frames = [(f.stamp, f.people, table(f.heads).round(9).tolist()) for f in recording.frames()]
+    """Each step's stamp, people and poses, and each row's label."""
+    observations = [
+        (f.stamp, f.people, table(f.heads).round(9).tolist()) for f in recording.frames()
+    ]
     labels = [(*recording.labels, '')[code] for code in recording.label]
-    return frames, [labels[row] for row in recording.rows_by_step()[0]]
+    return observations, [labels[row] for row in recording.rows_by_step()[0]]
 
 
 def scaled(header, **factors):
@@ -59,9 +61,9 @@ def scaled(header, **factors):
 
 
 def test_a_clean_file(read):
-    frames, labels = contents(read(CLEAN))
+    observations, labels = contents(read(CLEAN))
     poses = [[1.6, 0.4, 1.5, 90.5, 16.6, 1], [1.4, -0.5, 1.6, 80.2, -5.2, 1]]
-    assert frames[1] == (100_000_000, ('a', 'b'), poses)
+    assert observations[1] == (100_000_000, ('a', 'b'), poses)
     assert labels == ['unfocused', 'robot', 'café', 'a', '', 'a']
     assert read.warnings == []
 

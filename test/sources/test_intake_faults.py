@@ -28,10 +28,10 @@ def intake():
 
 
 def stamps_after(intake, stamps):
-    """Send these stamps a tenth of a second apart, and give those of the frames."""
+    """Send these stamps a tenth of a second apart, and give those of the observations."""
     messages = [heads(stamp, 'odom', head('anna')) for stamp in stamps]
-    frames = (intake.head_poses(message, ns(n / 10)) for n, message in enumerate(messages))
-    return [frame.stamp for (frame,) in frames]
+    observations = (intake.head_poses(message, ns(n / 10)) for n, message in enumerate(messages))
+    return [observation.stamp for (observation,) in observations]
 
 
 def said(intake):
@@ -52,21 +52,25 @@ def said(intake):
     ],
 )
 def test_a_bad_head_is_dropped_alone(intake, bad, cause):
-    (frame,) = intake.head_poses(heads(ns(0), 'odom', head('anna'), bad, head('carl')), ns(0))
-    assert frame.people == ('anna', 'carl')
-    assert table(frame.heads).tolist() == [[1, 0, 0, 0, 0, 1]] * 2
+    (observation,) = intake.head_poses(heads(ns(0), 'odom', head('anna'), bad, head('carl')), ns(0))
+    assert observation.people == ('anna', 'carl')
+    assert table(observation.heads).tolist() == [[1, 0, 0, 0, 0, 1]] * 2
     assert cause in said(intake)
 
 
 @pytest.mark.parametrize(('sent', 'used'), [(0.0, 1), (0.3, 0.3), (7.0, 1), (math.nan, 1)])
-def test_an_unset_confidence_is_full_trust(intake, sent, used):
-    (frame,) = intake.head_poses(heads(ns(0), 'odom', head('anna', confidence=sent)), ns(0))
-    assert table(frame.heads)[0, 5] == used
+def test_an_unset_confidence_is_full_confidence(intake, sent, used):
+    (observation,) = intake.head_poses(heads(ns(0), 'odom', head('anna', confidence=sent)), ns(0))
+    assert table(observation.heads)[0, 5] == used
 
 
-def test_nobody_seen_gives_an_empty_frame_with_its_stamp(intake):
-    (frame,) = intake.head_poses(heads(ns(3), ''), ns(3))
-    assert (frame.stamp, frame.people, table(frame.heads).shape) == (ns(3), (), (0, 6))
+def test_nobody_seen_gives_an_empty_observation_with_its_stamp(intake):
+    (observation,) = intake.head_poses(heads(ns(3), ''), ns(3))
+    assert (observation.stamp, observation.people, table(observation.heads).shape) == (
+        ns(3),
+        (),
+        (0, 6),
+    )
 
 
 def test_too_many_people_are_refused(intake):
@@ -134,9 +138,9 @@ def test_one_tracker_on_another_clock_does_not_restart_the_others(intake):
     for step in range(20):
         for person, time in (('anna', step / 10), ('bob', step / 10 - 7200)):
             message = pose_stamped(ns(time), 'odom', (1.0, float(len(person)), 1.0))
-            (frame,) = intake.pose(person, message, ns(step / 10))
-            assert frame.stamp == ns(step / 10)
-            assert not tracker.step(frame).restarted
+            (observation,) = intake.pose(person, message, ns(step / 10))
+            assert observation.stamp == ns(step / 10)
+            assert not tracker.step(observation).restarted
     assert 'the stamps of bob are 2.0 hours from those of anna' in said(intake)
 
 
@@ -153,9 +157,9 @@ def test_one_tracker_on_another_clock_does_not_restart_the_others(intake):
 )
 def test_a_pose_topic_follows_the_axis_convention(axis, pan, tilt):
     intake = Intake(ROOM, Settings().changed(pose_axes=axis))
-    (frame,) = intake.pose('anna', pose_stamped(ns(0), 'odom', (1.0, 2.0, 3.0)), ns(0))
-    assert table(frame.heads)[0, [0, 1, 2, 4]] == pytest.approx([1, 2, 3, tilt])
-    assert pan is None or table(frame.heads)[0, 3] == pytest.approx(pan)
+    (observation,) = intake.pose('anna', pose_stamped(ns(0), 'odom', (1.0, 2.0, 3.0)), ns(0))
+    assert table(observation.heads)[0, [0, 1, 2, 4]] == pytest.approx([1, 2, 3, tilt])
+    assert pan is None or table(observation.heads)[0, 3] == pytest.approx(pan)
 
 
 @pytest.mark.parametrize(
@@ -179,8 +183,8 @@ def test_a_day_of_passing_faces_leaves_memory_flat():
         intake.person_face(person, text(face))
         intake.person_voice(person, text(face))
         intake.transforms(tf(link(now, 'camera', f'face_{face}', (0.0, 0.0, 1.0))), now)
-        frames = intake.faces(ids(now, face), now) + intake.tick(now + 10**9)
-        assert [frame.people for frame in frames] == [(person,)]
+        observations = intake.faces(ids(now, face), now) + intake.tick(now + 10**9)
+        assert [observation.people for observation in observations] == [(person,)]
         if number in (2_000, 9_999):
             gc.collect()
             blocks.append(sys.getallocatedblocks())
@@ -205,8 +209,8 @@ MESSAGES = st.one_of(
 
 @settings(max_examples=100, derandomize=True, deadline=None)
 @given(st.lists(MESSAGES, min_size=10, max_size=30))
-def test_any_messages_give_frames_that_the_tracker_takes(messages):
-    intake, tracker, frames = Intake(DEFAULT_SCENE, Settings()), Tracker(Settings()), []
+def test_any_messages_give_observations_that_the_tracker_takes(messages):
+    intake, tracker, observations = Intake(DEFAULT_SCENE, Settings()), Tracker(Settings()), []
     for number, (method, message) in enumerate(messages):
         if method == 'targets':
             intake.targets(message)
@@ -214,9 +218,9 @@ def test_any_messages_give_frames_that_the_tracker_takes(messages):
         elif method == 'person_face':
             intake.person_face(*message)
         else:
-            frames += getattr(intake, method)(message, ns(number / 5))
-    for frame in frames + intake.tick(ns(100)):
-        focuses = tracker.step(frame)
+            observations += getattr(intake, method)(message, ns(number / 5))
+    for observation in observations + intake.tick(ns(100)):
+        focuses = tracker.step(observation)
         assert len(set(focuses.states)) == len(focuses.states)
         assert np.allclose(focuses.probabilities.sum(axis=1), 1)
     assert not intake.holding

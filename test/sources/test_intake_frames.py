@@ -64,7 +64,11 @@ def nao_messages(delay):
 
 def play(intake, messages):
     handlers = {'/tf': intake.transforms, '/head_poses': intake.head_poses}
-    return [frame for topic, now, message in messages for frame in handlers[topic](message, now)]
+    return [
+        observation
+        for topic, now, message in messages
+        for observation in handlers[topic](message, now)
+    ]
 
 
 def kinds(intake):
@@ -81,7 +85,7 @@ def see(intake, time, frame='base_link', now=None):
 
 
 def settled(intake, frame):
-    """The frame for one pose, once any wait is over."""
+    """The observation of one pose, once any wait is over."""
     (result,) = see(intake, 0, frame) + intake.tick(ns(1))
     return result
 
@@ -89,25 +93,25 @@ def settled(intake, frame):
 @pytest.mark.parametrize('delay', [0.0, 0.25])
 def test_nao_walking_and_turning_its_head_changes_no_focus(delay):
     intake = Intake(Scene((PAINTING, Target('robot', 'robot', frame='Head'))), Settings())
-    frames = play(intake, nao_messages(delay))
-    assert (len(frames), intake.decoding_frame, kinds(intake)) == (80, 'odom', {})
+    observations = play(intake, nao_messages(delay))
+    assert (len(observations), intake.decoding_frame, kinds(intake)) == (80, 'odom', {})
     still = []
-    for frame in frames:
-        time = (frame.stamp - ns(0)) / 1e9
+    for observation in observations:
+        time = (observation.stamp - ns(0)) / 1e9
         robot = np.linalg.multi_dot([transform for _, _, transform in nao_links(time)[:4]])
         room = Scene((PAINTING, Target('robot', 'robot', tuple(robot[:3, 3]))))
-        message = heads(frame.stamp, 'odom', head('anna', *split(visitor(time))))
-        still += Intake(room, Settings()).head_poses(message, frame.stamp)
-        assert table(frame.heads) == pytest.approx(table(still[-1].heads), abs=0.02)
-        assert frame.targets[1].position == pytest.approx(robot[:3, 3], abs=1e-4)
+        message = heads(observation.stamp, 'odom', head('anna', *split(visitor(time))))
+        still += Intake(room, Settings()).head_poses(message, observation.stamp)
+        assert table(observation.heads) == pytest.approx(table(still[-1].heads), abs=0.02)
+        assert observation.targets[1].position == pytest.approx(robot[:3, 3], abs=1e-4)
     found, expected = (
-        decode(Recording.from_observations(each), Settings()) for each in (frames, still)
+        decode(Recording.from_observations(each), Settings()) for each in (observations, still)
     )
     assert found.target.tolist() == expected.target.tolist()
     assert {'painting', 'robot'} <= {found.states[state] for state in found.target}
 
 
-def test_a_bag_gives_the_very_frames_of_live_input(tmp_path):
+def test_a_bag_gives_the_very_observations_of_live_input(tmp_path):
     messages = nao_messages(delay=0.1)
     live = Recording.from_observations(play(Intake(DEFAULT_SCENE, Settings()), messages))
     read = load_recording(bag_of(tmp_path / 'bag', messages), DEFAULT_SCENE, Settings())
@@ -116,15 +120,18 @@ def test_a_bag_gives_the_very_frames_of_live_input(tmp_path):
 
 
 @pytest.mark.parametrize('simulated_time', [False, True])
-def test_a_looping_bag_gives_the_same_frames_again(simulated_time):
+def test_a_looping_bag_gives_the_same_observations_again(simulated_time):
     intake, messages = Intake(DEFAULT_SCENE, Settings()), nao_messages(delay=0.1)
     first = play(intake, messages)
     later = 0 if simulated_time else 9 * 10**9
     second = play(intake, [(topic, now + later, message) for topic, now, message in messages])
     assert np.array_equal(
-        [table(frame.heads) for frame in first], [table(frame.heads) for frame in second]
+        [table(observation.heads) for observation in first],
+        [table(observation.heads) for observation in second],
     )
-    assert [frame.targets for frame in first] == [frame.targets for frame in second]
+    assert [observation.targets for observation in first] == [
+        observation.targets for observation in second
+    ]
 
 
 @pytest.mark.parametrize(
@@ -160,9 +167,9 @@ def test_an_optical_frame_is_turned_upright():
     intake = Intake(DEFAULT_SCENE, Settings())
     seen = np.linalg.inv(OPTICAL) @ matrix((2, 0.5, 0.2), pitch=10, yaw=170)
     intake.head_poses(heads(ns(0), CAMERA, head('anna', *split(seen))), ns(0))
-    (frame,) = intake.tick(ns(1))
-    assert table(frame.heads)[0] == pytest.approx([2, 0.5, 0.2, 170, -10, 1])
-    assert frame.targets == (Target('robot', 'robot', (0, 0, 0)),)
+    (observation,) = intake.tick(ns(1))
+    assert table(observation.heads)[0] == pytest.approx([2, 0.5, 0.2, 170, -10, 1])
+    assert observation.targets == (Target('robot', 'robot', (0, 0, 0)),)
     assert intake.turned_upright
 
 
@@ -170,8 +177,12 @@ def test_tf_that_starts_late_moves_decoding_up_and_restarts_it():
     intake = Intake(ROOM, Settings())
     assert not see(intake, 0)[0].restart
     drive(intake, 1, x=5.0)
-    (frame,) = see(intake, 1)
-    assert (intake.decoding_frame, frame.restart, table(frame.heads)[0, 0]) == ('odom', True, 6)
+    (observation,) = see(intake, 1)
+    assert (intake.decoding_frame, observation.restart, table(observation.heads)[0, 0]) == (
+        'odom',
+        True,
+        6,
+    )
     drive(intake, 1.1)
     assert not see(intake, 1.1)[0].restart
 
@@ -191,14 +202,20 @@ def test_a_late_transform_holds_the_pose_until_it_comes():
     drive(intake, 0.0)
     assert see(intake, 0.1) == intake.tick(ns(0.2)) == []
     assert intake.holding
-    (frame,) = drive(intake, 0.2, x=2.0, now=0.3)
-    assert (frame.stamp, table(frame.heads)[0, 0], intake.holding) == (ns(0.1), 2, False)
+    (observation,) = drive(intake, 0.2, x=2.0, now=0.3)
+    assert (observation.stamp, table(observation.heads)[0, 0], intake.holding) == (
+        ns(0.1),
+        2,
+        False,
+    )
 
 
 def test_a_slow_link_stands_in_for_a_while_and_a_dead_one_is_named():
     intake = Intake(ROOM, Settings())
     drive(intake, 0, x=2.0)
-    assert [table(frame.heads)[0, 0] for frame in see(intake, 0.5) + intake.tick(ns(1))] == [3]
+    assert [
+        table(observation.heads)[0, 0] for observation in see(intake, 0.5) + intake.tick(ns(1))
+    ] == [3]
     assert 'odom > base_link' in kinds(intake)['late_transform']
     assert see(intake, 3) + intake.tick(ns(4)) == []
     assert 'odom > base_link has stopped' in kinds(intake)['no_transform']
@@ -218,8 +235,10 @@ def test_a_skipped_static_transform_is_named():
 
 def test_a_clock_that_stands_still_holds_nothing_for_ever():
     intake = Intake(ROOM, Settings())
-    frames = [frame for step in range(20) for frame in see(intake, step / 10, CAMERA, now=0)]
-    assert len(frames) == 20
+    observations = [
+        observation for step in range(20) for observation in see(intake, step / 10, CAMERA, now=0)
+    ]
+    assert len(observations) == 20
 
 
 @pytest.mark.parametrize('offset', [-7200, 7200])
@@ -234,8 +253,8 @@ def test_poses_on_another_clock_than_tf_use_its_newest_transform_at_once(offset)
 def test_a_publisher_that_returns_in_another_frame_is_followed():
     intake = Intake(ROOM, Settings())
     see(intake, 0, 'world')
-    (frame,) = see(intake, 2, 'odom')
-    assert (intake.decoding_frame, frame.restart) == ('odom', True)
+    (observation,) = see(intake, 2, 'odom')
+    assert (intake.decoding_frame, observation.restart) == ('odom', True)
 
 
 def test_targets_are_added_moved_and_removed():

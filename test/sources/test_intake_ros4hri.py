@@ -24,11 +24,11 @@ def face_link(time, face, left, camera='camera'):
 
 
 def detect(intake, time, **lefts):
-    """Send one image's faces as the reference detector does, and wait for their frame."""
+    """Send one image's faces as the reference detector does, and wait for their observation."""
     for face, left in lefts.items():
         intake.transforms(face_link(time, face, left), ns(time))
-    (frame,) = intake.faces(ids(ns(time), *lefts), ns(time)) + intake.tick(ns(time + 0.5))
-    return frame
+    (observation,) = intake.faces(ids(ns(time), *lefts), ns(time)) + intake.tick(ns(time + 0.5))
+    return observation
 
 
 def test_a_root_with_faces_under_it_is_optical(intake):
@@ -39,37 +39,37 @@ def test_a_root_with_faces_under_it_is_optical(intake):
 @pytest.mark.parametrize('root', ['map', 'odom', 'world', 'base_link'])
 def test_these_roots_are_not_optical(intake, root):
     intake.transforms(tf(link(ns(0), root, 'face_a', (2.0, 0.5, 1.5))), ns(0))
-    (frame,) = intake.faces(ids(ns(0), 'a'), ns(0)) + intake.tick(ns(1))
-    assert table(frame.heads).tolist() == [[2, 0.5, 1.5, 0, 0, 1]]
+    (observation,) = intake.faces(ids(ns(0), 'a'), ns(0)) + intake.tick(ns(1))
+    assert table(observation.heads).tolist() == [[2, 0.5, 1.5, 0, 0, 1]]
 
 
 def test_a_list_that_overtakes_its_transform_waits_for_it(intake):
     detect(intake, 0, a=0)
     assert intake.faces(ids(ns(1), 'a'), ns(1)) == []
-    (frame,) = intake.transforms(face_link(1, 'a', 0.3), ns(1.01))
-    assert table(frame.heads)[0, 1] == pytest.approx(0.3)
+    (observation,) = intake.transforms(face_link(1, 'a', 0.3), ns(1.01))
+    assert table(observation.heads)[0, 1] == pytest.approx(0.3)
 
 
 @pytest.mark.parametrize('offset', [-7200, -3, 30, 7200])
 def test_faces_stamped_by_another_clock_than_their_list_are_used(intake, offset):
     for time in range(3):
         intake.transforms(face_link(time + offset, 'a', time), ns(time))
-        (frame,) = intake.faces(ids(ns(time), 'a'), ns(time)) + intake.tick(ns(time + 0.5))
-        assert table(frame.heads)[0, 1] == pytest.approx(time)
+        (observation,) = intake.faces(ids(ns(time), 'a'), ns(time)) + intake.tick(ns(time + 0.5))
+        assert table(observation.heads)[0, 1] == pytest.approx(time)
 
 
 @pytest.mark.parametrize('arrival', [0.1, 0.2])
 def test_a_missed_face_is_left_out_however_soon_its_list_arrives(intake, arrival):
     detect(intake, 0, a=0)
-    (frame,) = intake.faces(ids(ns(0.2), 'a'), ns(arrival)) + intake.tick(ns(1))
-    assert frame.people == ()
+    (observation,) = intake.faces(ids(ns(0.2), 'a'), ns(arrival)) + intake.tick(ns(1))
+    assert observation.people == ()
 
 
 def test_a_listed_face_with_no_fresh_pose_is_left_out(intake):
     detect(intake, 0, a=0, b=1)
     intake.transforms(face_link(1, 'a', 0), ns(1))
-    (frame,) = intake.faces(ids(ns(1), 'a', 'b', 'c'), ns(1)) + intake.tick(ns(2))
-    assert frame.people == ('a',)
+    (observation,) = intake.faces(ids(ns(1), 'a', 'b', 'c'), ns(1)) + intake.tick(ns(2))
+    assert observation.people == ('a',)
     assert 'face_c' in intake.problems.take()[0].text
 
 
@@ -112,7 +112,8 @@ def test_a_person_keeps_their_id_while_their_face_changes(intake):
     intake.person_face('anna', text(''))
     assert detect(intake, 1, b=0).people == ('anna',)
     intake.person_face('anna', text('b'))
-    assert detect(intake, 2, b=0)[1::5] == (('anna',), ())
+    observation = detect(intake, 2, b=0)
+    assert (observation.people, observation.renamed) == (('anna',), ())
 
 
 def test_a_new_face_waits_briefly_for_its_person(intake):
@@ -146,7 +147,7 @@ def test_a_voice_speaks_for_its_person_until_it_stops_or_dies(intake):
     assert spoken == [('anna',), ('anna',), (), ('anna',), ()]
 
 
-def test_dialog_context_goes_with_the_next_frame_only(intake):
+def test_dialog_context_goes_with_the_next_observation_only(intake):
     intake.dialog_context(new('vfoa_ros/DialogContext', ['robot'], ['vase']))
     intake.dialog_context(new('vfoa_ros/DialogContext', ['robot'], ['door']))
     (first,), (second,) = (intake.head_poses(heads(ns(t), '', head('a')), ns(t)) for t in (0, 1))

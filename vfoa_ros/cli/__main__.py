@@ -1,4 +1,4 @@
-"""Run the `vfoa` command as `python -m vfoa_ros.cli`."""
+"""Run the ``vfoa`` command as ``python -m vfoa_ros.cli``."""
 
 from vfoa_ros.cli.main import main
 

@@ -52,7 +52,7 @@ topics = click.option(
 
 
 def output(help_text: str, *, required: bool = False) -> Callable[[Command], Command]:
-    """Declare `-o`, which each command describes in its own words."""
+    """Declare ``-o``, which each command describes in its own words."""
     return click.option(
         '-o',
         '--output',
@@ -63,7 +63,7 @@ def output(help_text: str, *, required: bool = False) -> Callable[[Command], Com
 
 
 def not_nan(context: click.Context, option: click.Parameter, value: float | None) -> float | None:
-    """Refuse the one number that passes every range."""
+    """Refuse NaN, which click's ranges let through."""
     if value is not None and math.isnan(value):
         raise click.BadParameter('it must be a number.')
     return value

@@ -29,7 +29,7 @@ def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None])
 
 
 def result_paths(inputs: Sequence[Path], output: Path | str, suffix: str = '.csv') -> list[Path]:
-    """Give each input's result: `output` itself for one, `output/<stem><suffix>` for several."""
+    """Name each input's result: ``output`` for one, and ``output/<stem><suffix>`` for several."""
     is_folder = len(inputs) > 1 or str(output).endswith('/')
     output = Path(output)
     if not (is_folder or output.is_dir()):
@@ -50,10 +50,10 @@ def result_paths(inputs: Sequence[Path], output: Path | str, suffix: str = '.csv
 
 @contextmanager
 def new_output(path: Path | None, *, folder: bool = False) -> Iterator[Path]:
-    """Yield a path to write to, which becomes `path` if the block succeeds.
+    """Yield a path to write to, which becomes ``path`` if the block succeeds.
 
-    The yielded path has the same name as `path`, and does not exist yet. A file is replaced, a
-    `folder` (a bag) never is. With no `path`, or `-`, the file goes to standard output.
+    The yielded path has the same name as ``path``, and does not exist yet. A file is replaced, a
+    ``folder`` (a bag) never is. With no ``path``, or ``-``, the file goes to standard output.
     """
     if path is None or str(path) in _STDOUT or (path.exists() and not _is_regular(path)):
         with tempfile.TemporaryDirectory(prefix='vfoa-') as scratch:
@@ -74,7 +74,7 @@ def new_output(path: Path | None, *, folder: bool = False) -> Iterator[Path]:
 
 
 def _scratch_beside(path: Path) -> tempfile.TemporaryDirectory[str]:
-    """Make a hidden folder on the file system of `path`, where a rename is atomic."""
+    """Make a hidden folder on the file system of ``path``, where a rename is atomic."""
     nearest = next(parent for parent in path.parents if parent.exists())
     try:
         return tempfile.TemporaryDirectory(prefix='.vfoa-', dir=nearest)

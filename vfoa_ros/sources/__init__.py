@@ -1,1 +1,1 @@
-"""Files and messages in, the model's scenes, settings, frames and recordings out."""
+"""Files and messages in, the model's scenes, settings, observations and recordings out."""

@@ -1,7 +1,5 @@
 """Any input file or folder, with a scene, as a recording that the model can decode."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -23,13 +21,13 @@ def load_recording(
     *,
     labels: bool = True,
 ) -> Recording:
-    """Read a CSV file or a bag, and tell `warn` what had to be left out.
+    """Read a CSV file or a bag, and tell ``warn`` what had to be left out.
 
-    With `labels`, those of a CSV file must name a target, a person or `unfocused`.
+    With ``labels``, those of a CSV file must name a target, a person or ``unfocused``.
     """
     path = Path(path)
     if is_bag(path):
-        from vfoa_ros.sources.bags.reading import read_bag  # CSV files need no rosbags.
+        from vfoa_ros.sources.bags.reading import read_bag  # rosbags is optional.
 
         return read_bag(path, scene, settings, topics, warn, labels=labels)
     if path.is_dir():

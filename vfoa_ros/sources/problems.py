@@ -1,12 +1,10 @@
 """Plain statements of what was dropped or is missing, for logs and diagnostics."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 
 class Problem(NamedTuple):
-    """Something that has happened `times` times. `text` describes the latest."""
+    """Something that has happened ``times`` times. ``text`` describes the latest."""
 
     kind: str
     text: str
@@ -24,6 +22,6 @@ class Problems:
         self._latest[kind] = Problem(kind, text, earlier.times + 1 if earlier else 1)
 
     def take(self) -> list[Problem]:
-        """Give what has been reported since the last call."""
+        """Return what has been reported since the last call."""
         problems, self._latest = list(self._latest.values()), {}
         return problems

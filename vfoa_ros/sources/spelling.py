@@ -1,7 +1,5 @@
 """Names as people type them: one form for equal text, and suggestions for near misses."""
 
-from __future__ import annotations
-
 import difflib
 import unicodedata
 from collections.abc import Iterable
@@ -13,7 +11,7 @@ def tidy(name: str) -> str:
 
 
 def closest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
-    """Give the known name that `word` is most like, whatever its letter case."""
+    """Return the known name that ``word`` is most like, whatever its letter case."""
     folded = {name.casefold(): name for name in known}
     matches = difflib.get_close_matches(word.casefold(), folded, n=1, cutoff=cutoff)
     return folded[matches[0]] if matches else None

@@ -19,7 +19,7 @@ _SHIFT = 4  # OpenCV takes sixteenths of a pixel, so that slow movement does not
 def arc(
     centre: complex, radius: float, start: float = 0.0, end: float = cmath.tau
 ) -> list[complex]:
-    """Give points along a circle, between two angles in radians."""
+    """Return points along a circle, between two angles in radians."""
     angles = np.linspace(start, end, int(abs(end - start) * max(radius, 9.0) ** 0.5) + 3)
     return list(centre + radius * np.exp(1j * angles))
 

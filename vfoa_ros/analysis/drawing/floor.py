@@ -27,7 +27,7 @@ class Floor:
         self._middle, self._centre = (low + high) / 2, complex(width, height) / 2
 
     def pixel(self, place: complex) -> complex:
-        """Give a place's point in the picture."""
+        """Return a place's point in the picture."""
         return self._centre + (place - self._middle).conjugate() * self.scale
 
     def shows(self, place: complex) -> bool:

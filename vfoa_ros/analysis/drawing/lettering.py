@@ -13,7 +13,7 @@ LONGEST = 28  # Characters of a name that are shown.
 
 @lru_cache(maxsize=512)
 def lettering(text: str, height: int, bold: bool = False) -> NDArray[np.float32]:
-    """Give one line of text as coverage from 0 to 1, with letters ``height`` pixels high."""
+    """Return one line of text as coverage from 0 to 1, with letters ``height`` pixels high."""
     text = ''.join(letter if letter.isprintable() else ' ' for letter in text)
     if len(text) > LONGEST:
         text = text[: LONGEST - 1] + '…'

@@ -14,5 +14,5 @@ _COLOURS = (
 
 
 def colour(number: int) -> Colour:
-    """Give the colour of the person or target with this number."""
+    """Return the colour of the person or target with this number."""
     return _COLOURS[number % len(_COLOURS)]

@@ -43,23 +43,24 @@ class TopDown:
 
     def draw(
         self,
-        frame: Observation,
+        observation: Observation,
         focuses: Focuses,
         whereabouts: Mapping[str, Sequence[float]],
         title: str = '',
     ) -> NDArray[np.uint8]:
-        """Give a BGR image of a frame, its answer, and the tracker's ``whereabouts()``."""
-        placed = [target for target in frame.targets if target.position]
+        """Draw a BGR image of an observation, its answer and the tracker's ``whereabouts()``."""
+        placed = [target for target in observation.targets if target.position]
         heads = {name: _place(position) for name, position in whereabouts.items()}
-        heads.update(zip(frame.people, map(_place, frame.heads['position'].tolist()), strict=True))
+        positions = observation.heads['position'].tolist()
+        heads.update(zip(observation.people, map(_place, positions), strict=True))
         self._fit([*heads.values(), *(_place(target.position or ()) for target in placed)])
-        self._number([*heads, *(target.name for target in frame.targets)])
+        self._number([*heads, *(target.name for target in observation.targets)])
         canvas = Canvas(self._background.copy())
         spots = {target.name: self._target(canvas, target) for target in placed}
         for name, place in heads.items():
-            shade = colour(self._numbers[name]) if name in frame.people else GREY
+            shade = colour(self._numbers[name]) if name in observation.people else GREY
             spots[name] = _Spot(self._floor.pixel(place), self._unit, shade)
-        pans = dict(zip(frame.people, frame.heads['pose'][:, 0].tolist(), strict=True))
+        pans = dict(zip(observation.people, observation.heads['pose'][:, 0].tolist(), strict=True))
         answers = {
             name: (focuses.states[best], float(focuses.probabilities[row, best]))
             for row, (name, best) in enumerate(zip(focuses.people, focuses.best, strict=True))
@@ -67,7 +68,7 @@ class TopDown:
         for name, pan in pans.items():
             self._fan(canvas, spots[name], pan)
         for name, (target, probability) in answers.items():
-            if goal := spots.get(target) or self._horizon(spots[name], target, frame.targets):
+            if goal := spots.get(target) or self._horizon(spots[name], target, observation.targets):
                 self._arrow(canvas, spots[name], goal, probability)
         for name in heads:
             self._head(canvas, spots[name], pans.get(name))
@@ -109,7 +110,7 @@ class TopDown:
         return _Spot(centre, radius if radius < 3.5 * self._unit else self._unit, shade)
 
     def _horizon(self, head: _Spot, name: str, targets: Sequence[Target]) -> _Spot | None:
-        """Give a spot in the direction of a target that has no place."""
+        """Return a spot in the direction of a target that has no place."""
         for target in targets:
             if target.name == name and target.direction:
                 way = cmath.rect(8 * self._unit, -math.radians(target.direction[0]))
@@ -172,11 +173,11 @@ def _rounded(centre: complex, half_width: float, half_height: float) -> list[com
     corners = [(1, 1), (-1, 1), (-1, -1), (1, -1)]
     return [
         point
-        for turn, (x, y) in enumerate(corners)
+        for quarter, (x, y) in enumerate(corners)
         for point in arc(
             centre + complex(x * (half_width - radius), y * (half_height - radius)),
             radius,
-            turn * math.pi / 2,
-            (turn + 1) * math.pi / 2,
+            quarter * math.pi / 2,
+            (quarter + 1) * math.pi / 2,
         )
     ]

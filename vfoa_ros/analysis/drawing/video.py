@@ -22,32 +22,32 @@ LONGEST_PAUSE = 2.0  # Seconds for which a gap in the recording is shown.
 
 
 def schedule(recording: Recording, rate: float, start: float, duration: float) -> list[int]:
-    """Give the frame that each picture shows, from ``start`` seconds after the first frame."""
+    """Return the step that each picture shows, from ``start`` seconds after the first step."""
     time = _seconds(recording)
     if start > time[-1]:
         raise VfoaError(f'the recording ends after {time[-1]:.1f} s, before {start:g} s')
     screen = np.cumsum(np.diff(time, prepend=0.0).clip(max=LONGEST_PAUSE))
     first, last = np.interp([start, start + duration], time, screen)
     ticks = first + np.arange(max(round((last - first) * rate), 1)) / rate
-    frames: list[int] = (np.searchsorted(screen, ticks + 1e-6) - 1).tolist()
-    return frames
+    steps: list[int] = (np.searchsorted(screen, ticks + 1e-6) - 1).tolist()
+    return steps
 
 
 def pictures(
-    recording: Recording, settings: Settings, frames: Iterable[int], size: tuple[int, int]
+    recording: Recording, settings: Settings, steps: Iterable[int], size: tuple[int, int]
 ) -> Iterator[Picture]:
-    """Draw these frames, in rising order, with the answers that the node would have had."""
+    """Draw these steps, in rising order, with the answers that the node would have had."""
     places = recording.heads['position']
     corners = [places.min(axis=0), places.max(axis=0)] if len(places) else []
     targets = [target.position for target in recording.situations[0].targets if target.position]
     view, tracker = TopDown(size, [*corners, *targets]), Tracker(settings)
     time, source, reached = _seconds(recording), recording.frames(), -1
-    for number in frames:
-        while reached < number:
-            frame, reached = next(source), reached + 1
-            focuses = tracker.step(frame)
-            if reached == number:
-                picture = view.draw(frame, focuses, tracker.whereabouts(), f'{time[number]:.1f} s')
+    for step in steps:
+        while reached < step:
+            seen, reached = next(source), reached + 1
+            focuses = tracker.step(seen)
+            if reached == step:
+                picture = view.draw(seen, focuses, tracker.whereabouts(), f'{time[step]:.1f} s')
         yield picture
 
 
@@ -70,6 +70,6 @@ def write_png(path: Path, picture: Picture) -> None:
 
 
 def _seconds(recording: Recording) -> Floats:
-    """Count from the first frame, and on through a clock that jumps back."""
-    steps: Floats = np.diff(recording.stamps, prepend=recording.stamps[0]).clip(min=0) / SECOND
-    return steps.cumsum()
+    """Count from the first step, and on through a clock that jumps back."""
+    intervals: Floats = np.diff(recording.stamps, prepend=recording.stamps[0]).clip(min=0) / SECOND
+    return intervals.cumsum()

@@ -13,7 +13,7 @@ from vfoa_ros.model.data.scene import UNFOCUSED
 
 
 def page(evaluations: Sequence[Evaluation], offline: bool) -> str:
-    """Give the report on these recordings."""
+    """Return the report on these recordings."""
     scores = scores_of(evaluations)
     overall = tables.overall_scores(scores)
     states = next(iter(overall.values()))

@@ -31,7 +31,7 @@ class Table(NamedTuple):
 
 
 def tables(scores: Scores) -> list[Table]:
-    """Give the overall scores, those of each target and those of each person."""
+    """Return the overall scores, those of each target and those of each person."""
     overall = overall_scores(scores)
     frames = next(iter(overall.values())).frames
     return [
@@ -47,14 +47,14 @@ def overall_scores(scores: Scores) -> dict[str, Score]:
 
 
 def side_by_side(title: str, scores: Mapping[str, Score]) -> Table:
-    """Give a row for each measure and a column for each score."""
+    """Return a row for each measure and a column for each score."""
     columns = [_measures(score) for score in scores.values()]
     headings = (heading for heading, _ in MEASURES.values())
     return Table(title, ['', *scores], list(zip(headings, *columns, strict=True)))
 
 
 def confusion(model: str, score: Score) -> Table:
-    """Give the frames of each label, as percentages by answer. Columns go by number."""
+    """Return the frames of each label, as percentages by answer. Columns go by number."""
     counts = _confusion(score)
     rows = [
         [f'{number} {label}', *(_number(100 * n / total, 0) if n else '' for n in row.values())]
@@ -66,7 +66,7 @@ def confusion(model: str, score: Score) -> Table:
 
 
 def as_data(scores: Scores) -> dict[str, object]:
-    """Give each model's overall score, with its people's, for JSON."""
+    """Return each model's overall score, with its people's, for JSON."""
     return {
         model: {
             **score_data(score),
@@ -115,7 +115,7 @@ def _confusion(score: Score) -> dict[str, dict[str, int]]:
 
 
 def score_data(score: Score) -> dict[str, object]:
-    """Give one score as numbers for JSON, with None where there is no case."""
+    """Return one score as numbers for JSON, with None where there is no case."""
 
     def plain(value: float) -> float | None:
         return None if math.isnan(value) else round(value, 4)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vfoa_ros.analysis.scores.score import LONGEST_STEP, labels_as, runs
+from vfoa_ros.analysis.scores.score import LONGEST_GAP, labels_as, runs
 from vfoa_ros.model.data.arrays import Floats, Ints
 from vfoa_ros.model.data.decoded import Decoded
 from vfoa_ros.model.data.recording import Recording
@@ -45,7 +45,7 @@ def timeline(recording: Recording, decoded: Decoded, rows: Ints) -> Timeline:
     start, span = time.min(), max(np.ptp(time), 1.0)
     width = int(np.clip(span * PIXELS_PER_SECOND, *WIDTH))
     x, first = np.unique(((time - start) / span * (width - 1)).astype(int), return_index=True)
-    rows, reach = rows[first], max(LONGEST_STEP * width / span, 1.0)
+    rows, reach = rows[first], max(LONGEST_GAP * width / span, 1.0)
     axis = _PanAxis(recording.heads['pose'][rows, 0])
     label, answer = labels_as(recording, decoded.states)[rows], decoded.target[rows]
     y = axis.y(recording.heads['pose'][rows, 0])

@@ -8,7 +8,7 @@ from vfoa_ros.analysis.tuning.tuner import Fold, overall
 
 
 def tables(folds: Sequence[Fold]) -> list[Table]:
-    """Give each fold's FRR, and all the pooled scores."""
+    """Return each fold's FRR, and all the pooled scores."""
     scores = dict(zip(('untuned', 'tuned'), overall(folds), strict=True))
     rows = [[', '.join(f.people), f'{f.before.frr:.1f}', f'{f.after.frr:.1f}'] for f in folds]
     return [
@@ -18,7 +18,7 @@ def tables(folds: Sequence[Fold]) -> list[Table]:
 
 
 def as_data(folds: Sequence[Fold]) -> dict[str, object]:
-    """Give the pooled scores and each fold's, for JSON."""
+    """Return the pooled scores and each fold's, for JSON."""
     each = [{'people': fold.people, **_data(fold.before, fold.after)} for fold in folds]
     return {**_data(*overall(folds)), 'folds': each}
 

@@ -33,7 +33,7 @@ def evaluate(
 
 
 def scores_of(evaluations: Sequence[Evaluation]) -> dict[str, dict[str, Score]]:
-    """Give each model's score for each person. An id is the same person in every recording."""
+    """Return each model's score for each person. An id is the same person in every recording."""
     parts: dict[str, dict[str, list[Score]]] = defaultdict(lambda: defaultdict(list))
     for evaluation in evaluations:
         for model, people in evaluation.scores.items():

@@ -1,4 +1,8 @@
-"""How well decoded focus matches the labels."""
+"""How well decoded focus matches the labels.
+
+Scores count "frames", as the papers' frame-based recognition rate does. Such a frame is one row of
+a recording: one person in one image.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -11,9 +15,9 @@ from vfoa_ros.model.data.decoded import Decoded
 from vfoa_ros.model.data.recording import Recording
 from vfoa_ros.model.data.time import SECOND
 
-BINS = 10  # Of probability, for the calibration error.
+BINS = 10  # The calibration error groups the probabilities into this many bins.
 NOTICEABLE = 0.5  # Seconds that a labelled look lasts for its delay to count.
-LONGEST_STEP = 2.0  # Seconds between two poses, beyond which the person was away.
+LONGEST_GAP = 2.0  # Seconds between two poses, beyond which the person was away.
 
 
 class TargetScore(NamedTuple):
@@ -137,7 +141,7 @@ def pooled(scores: Iterable[Score]) -> Score:
 
 
 def labels_as(recording: Recording, names: Sequence[str]) -> Ints:
-    """Give each row's label as an index into ``names``: -1 if unknown, -2 if not among them."""
+    """Return each row's label as an index into ``names``: -1 if unknown, -2 if not among them."""
     if recording.label is None:
         return np.full(len(recording), -1)
     index = {name: at for at, name in enumerate(names)}
@@ -145,7 +149,7 @@ def labels_as(recording: Recording, names: Sequence[str]) -> Ints:
 
 
 def rows_by_person(recording: Recording) -> dict[str, Ints]:
-    """Give the rows of everybody who has any, in the order of decoding."""
+    """Return the rows of everybody who has any, in the order of decoding."""
     order = np.lexsort((recording.step, recording.person))
     bounds = np.searchsorted(recording.person[order], np.arange(1, len(recording.people)))
     parts = zip(recording.people, np.split(order, bounds), strict=False)
@@ -153,7 +157,7 @@ def rows_by_person(recording: Recording) -> dict[str, Ints]:
 
 
 def runs(values: Ints) -> tuple[Ints, Ints]:
-    """Give the first and the last index of each run of equal values."""
+    """Return the first and the last index of each run of equal values."""
     changes = np.flatnonzero(np.diff(values))
     return np.append(0, changes + 1), np.append(changes, len(values) - 1)
 
@@ -165,13 +169,13 @@ def _score(
     confusion = np.bincount((label * size + answer)[known], minlength=size * size)
     bins = np.minimum((probability[known] * BINS).astype(int), BINS - 1)
     weights = None, probability[known], right[known]
-    step = np.diff(time)
-    present = (step >= 0) & (step <= LONGEST_STEP)
+    interval = np.diff(time)
+    present = (interval >= 0) & (interval <= LONGEST_GAP)
     return Score(
         names,
         confusion.reshape(size, size),
         np.array([np.bincount(bins, each, minlength=BINS) for each in weights]),
-        seconds=float(step[present].sum()),
+        seconds=float(interval[present].sum()),
         switches=int(np.count_nonzero(np.diff(answer)[present])),
         label_switches=int(np.count_nonzero(np.diff(label[known]))),
         delays=_delays(time[known], label[known], right[known]),

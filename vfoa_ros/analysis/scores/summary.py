@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from vfoa_ros.analysis.scores.score import LONGEST_STEP, rows_by_person
+from vfoa_ros.analysis.scores.score import LONGEST_GAP, rows_by_person
 from vfoa_ros.model.data.arrays import Floats, Ints
 from vfoa_ros.model.data.decoded import Decoded
 from vfoa_ros.model.data.recording import Recording
@@ -19,7 +19,7 @@ Columns = dict[str, Sequence[object]]
 
 
 def events_of(recording: Recording, decoded: Decoded, settings: Settings) -> list[Event]:
-    """Give the events that the node would have announced, to the end of the last look."""
+    """Return the events that the node would have announced, to the end of the last look."""
     announcer = Announcer(settings)
     rows, bounds = recording.rows_by_step()
     answers = _answers(recording, decoded, rows)
@@ -43,9 +43,9 @@ def event_table(events: Sequence[Event]) -> Columns:
 
 
 def summary_table(recording: Recording, decoded: Decoded, events: Sequence[Event]) -> Columns:
-    """Give a row for each person and target, each person's most watched target first.
+    """Return a row for each person and target, each person's most watched target first.
 
-    ``seconds`` and ``share`` count every frame; ``looks`` and ``longest`` count announced looks.
+    ``seconds`` and ``share`` count every pose; ``looks`` and ``longest`` count announced looks.
     """
     looks = defaultdict(list)
     for event in events:
@@ -53,7 +53,7 @@ def summary_table(recording: Recording, decoded: Decoded, events: Sequence[Event
             looks[event.person_ids[0], event.target_id].append(event.duration)
     table, time = [], recording.time
     for person, rows in rows_by_person(recording).items():
-        seconds = np.bincount(decoded.target[rows], _frame_lengths(time[rows]))
+        seconds = np.bincount(decoded.target[rows], _durations(time[rows]))
         for state in sorted(np.unique(decoded.target[rows]), key=lambda state: -seconds[state]):
             target = decoded.states[state]
             lengths = looks[person, target]
@@ -75,8 +75,8 @@ def _answers(recording: Recording, decoded: Decoded, rows: Ints) -> Iterator[Ans
             yield recording.people[person], *states[state], probability
 
 
-def _frame_lengths(stamps: Ints) -> Floats:
-    """A pose lasts until the next. The last one before an absence lasts as long as most do."""
-    steps = np.append(np.diff(stamps) / SECOND, np.inf)
-    present = (steps >= 0) & (steps <= LONGEST_STEP)
-    return np.where(present, steps, np.median(steps[present]) if present.any() else 0.0)
+def _durations(stamps: Ints) -> Floats:
+    """Return the seconds until each next pose, or the median of those before an absence."""
+    intervals = np.append(np.diff(stamps) / SECOND, np.inf)
+    present = (intervals >= 0) & (intervals <= LONGEST_GAP)
+    return np.where(present, intervals, np.median(intervals[present]) if present.any() else 0.0)

@@ -1,1 +1,1 @@
-"""One module for each command of `vfoa`."""
+"""One module for each command of ``vfoa``."""

@@ -1,4 +1,4 @@
-"""`vfoa decode`: who looks at what, for each head pose of a recording."""
+"""``vfoa decode``: who looks at what, for each head pose of a recording."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack

@@ -1,4 +1,4 @@
-"""`vfoa evaluate`: scores against the labels."""
+"""``vfoa evaluate``: scores against the labels."""
 
 import json
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""`vfoa render`: a recording as a video of the room from above."""
+"""``vfoa render``: a recording as a video of the room from above."""
 
 import math
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`vfoa replay`: play a recording to running nodes."""
+"""``vfoa replay``: play a recording to running nodes."""
 
 from contextlib import nullcontext
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`vfoa simulate`: a labelled recording of a room that does not exist."""
+"""``vfoa simulate``: a labelled recording of a room that does not exist."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""`vfoa tune`: fits a preset's settings to labelled recordings."""
+"""``vfoa tune``: fits a preset's settings to labelled recordings."""
 
 import json
 from pathlib import Path

@@ -25,7 +25,7 @@ _ZSTD_MAGIC = b'\x28\xb5\x2f\xfd'
 
 
 class Bag:
-    """A context manager. `topics` gives the type of each topic that has messages."""
+    """A context manager. ``topics`` gives the type of each topic that has messages."""
 
     def __init__(self, path: Path) -> None:
         self.path = path.parent if path.name == METADATA else path
@@ -69,7 +69,7 @@ class Bag:
             )
 
     def messages(self, topics: Collection[str]) -> Iterator[tuple[str, int, Any]]:
-        """Yield as `raw` does, but each message with its fields."""
+        """Yield as ``raw`` does, but each message with its fields."""
         deserialize = typestore().deserialize_cdr
         for topic, time, data in self.raw(topics):
             try:
@@ -81,7 +81,7 @@ class Bag:
             yield topic, time, message
 
     def _openable(self, stack: ExitStack) -> Path:
-        """Give the path, or a stand-in for one that rosbags cannot open as it is."""
+        """Return the path, or a stand-in for one that rosbags cannot open as it is."""
         packed = self.path.suffix == '.zstd' and self.path.is_file()
         if not packed and not set('?#%') & set(str(self.path)):  # It makes a URI of the path.
             return self.path

@@ -1,6 +1,4 @@
-"""Telling a bag from other inputs by its path, without the cost of importing a bag reader."""
-
-from __future__ import annotations
+"""Telling a bag from other inputs by its path, which needs no rosbags."""
 
 from pathlib import Path
 
@@ -24,7 +22,7 @@ def files_of(path: Path) -> list[Path]:
 
 
 def stem_of(path: Path) -> str:
-    """Give an input's name without its endings. A folder has none."""
+    """Return an input's name without its endings. A folder has none."""
     if path.is_dir() or path.name == METADATA:
         return (path if path.is_dir() else path.parent).resolve().name
     return Path(path.name.removesuffix('.zstd')).stem

@@ -8,13 +8,15 @@ from typing import NamedTuple
 from vfoa_ros.errors import VfoaError
 from vfoa_ros.model.data.recording import Recording
 from vfoa_ros.sources.bags.bag import Bag
-from vfoa_ros.sources.bags.types import HEAD_POSES
+from vfoa_ros.sources.bags.topics import HEADS_INPUTS
+from vfoa_ros.sources.bags.types import IDS, POSE
 from vfoa_ros.sources.bags.writing import recording_messages
+from vfoa_ros.sources.messages.inputs import HEAD_POSES
 
 # A bag may hold these topics and types, but the running nodes publish them anew.
 _LIVE_TOPICS = ('/clock', '/rosout', '/parameter_events', '/humans/interactions/gazing')
 _ANSWER_TYPES = ('vfoa_ros/msg/FocusArray', 'vfoa_ros/msg/FocusEvent')
-_SENSOR_TYPES = ('/HeadPoseArray', '/PoseStamped', '/IdsList', 'Image')
+_SENSOR_TYPES = (*HEADS_INPUTS, POSE, IDS, 'Image')
 
 
 class Playlist(NamedTuple):

@@ -1,7 +1,5 @@
 """Recordings out of bags, through the same intake as the live node's."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -29,14 +27,15 @@ def read_bag(
     *,
     labels: bool = True,
 ) -> Recording:
-    """Read the heads on `topics`, or on the only topic that has any."""
+    """Read the heads on ``topics``, or on the only topic that has any."""
     intake = Intake(scene, settings)
     with Bag(path) as bag:
         sources = pose_topics(bag, topics)
-        recording = _under_last_names(Recording.from_observations(_frames(bag, sources, intake)))
+        observations = _observations(bag, sources, intake)
+        recording = _under_last_names(Recording.from_observations(observations))
         if labels and (topic := nearest_topic(bag, FOCUS, sources[0], LABELS_TOPIC)):
             recording = _labelled(recording, bag, topic)
-    # How the recorder's clock stood to the stamps has no bearing on the result.
+    # An offset between the recorder's clock and the stamps does not change the result.
     problems = {each.kind: each for each in intake.problems.take() if each.kind != 'clock'}
     for kind in _fatal_kinds(recording, scene):
         if kind in problems:
@@ -48,7 +47,7 @@ def read_bag(
     return recording
 
 
-def _frames(bag: Bag, sources: Sequence[str], intake: Intake) -> Iterator[Observation]:
+def _observations(bag: Bag, sources: Sequence[str], intake: Intake) -> Iterator[Observation]:
     connected, now = handlers(bag, sources, intake), 0
     for topic, now, message in bag.messages(connected):
         if intake.holding:  # The node's timer would have fired meanwhile.
@@ -75,9 +74,9 @@ def _under_last_names(recording: Recording) -> Recording:
     for situation in recording.situations:
         end, kept = np.searchsorted(recording.step, situation.start), []
         for old, new in situation.renamed:
-            earlier, frames = person[:end], recording.step[:end]
+            earlier, steps = person[:end], recording.step[:end]
             was_old, was_new = earlier == codes.get(old), earlier == codes.get(new)
-            if new not in codes or np.isin(frames[was_old], frames[was_new]).any():
+            if new not in codes or np.isin(steps[was_old], steps[was_new]).any():
                 kept.append((old, new))  # Both were there at once, so these are two people.
             else:
                 earlier[was_old] = codes[new]

@@ -1,7 +1,5 @@
 """Which topics of a bag are decoded, and which part of the intake each one feeds."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -11,29 +9,35 @@ from typing import Any
 from vfoa_ros.errors import VfoaError
 from vfoa_ros.model.data.observation import Observation
 from vfoa_ros.sources.bags.bag import Bag
-from vfoa_ros.sources.bags.types import DIALOG, HEAD_POSES, IDS, POSE, TARGETS, TRANSFORMS
+from vfoa_ros.sources.bags.types import IDS, POSE
+from vfoa_ros.sources.messages.inputs import INPUTS, Input
 from vfoa_ros.sources.messages.intake import Intake
 from vfoa_ros.sources.messages.sighting import people_of
 
 Handler = Callable[[Any, int], list[Observation] | None]
 """Takes a message and its time of arrival."""
 
+HEADS_INPUTS = {each.type: each for each in INPUTS if each.kind == 'heads'}
+"""The inputs that hold everybody's heads, by their type."""
+
 _FEATURE = re.compile(r'/humans/(?:persons|voices)/([^/]+)/(face_id|voice_id|is_speaking)$')
 
 
 def pose_topics(bag: Bag, chosen: Sequence[str]) -> list[str]:
-    """Give the topics that the heads come from: those chosen, or the only candidate."""
+    """Return the topics that the heads come from: those chosen, or the only candidate."""
     candidates = [
         topic
         for topic, kind in sorted(bag.topics.items())
-        if kind in (HEAD_POSES, POSE) or (kind == IDS and topic.endswith('/humans/faces/tracked'))
+        if kind in (*HEADS_INPUTS, POSE)
+        or (kind == IDS and topic.endswith('/humans/faces/tracked'))
     ]
     if not candidates:
+        kinds = ', '.join(map(_short, (*HEADS_INPUTS, POSE)))
         raise VfoaError(
-            f'{bag.path}: no topic has head poses (HeadPoseArray, PoseStamped or ROS4HRI faces); '
+            f'{bag.path}: no topic has head poses ({kinds} or ROS4HRI faces); '
             f'the bag has {", ".join(sorted(bag.topics)[:20]) or "no messages"}'
         )
-    listed = ', '.join(f'{topic} ({bag.topics[topic].rpartition("/")[2]})' for topic in candidates)
+    listed = ', '.join(f'{topic} ({_short(bag.topics[topic])})' for topic in candidates)
     rooted = {topic.lstrip('/'): topic for topic in candidates}
     for name in chosen:
         if name.lstrip('/') not in rooted:
@@ -48,7 +52,7 @@ def pose_topics(bag: Bag, chosen: Sequence[str]) -> list[str]:
 
 
 def nearest_topic(bag: Bag, kind: str, to: str, ending: str = '') -> str | None:
-    """Pick, of a type's topics, the one whose namespace is most like that of the topic `to`."""
+    """Pick, of a type's topics, the one whose namespace is most like that of the topic ``to``."""
     topics = [t for t, found in bag.topics.items() if found == kind and t.endswith(ending)]
     return min(topics, key=partial(_distance, to), default=None)
 
@@ -57,19 +61,29 @@ def handlers(bag: Bag, sources: Sequence[str], intake: Intake) -> dict[str, Hand
     """Connect each topic that matters to the intake, as the node's subscriptions do."""
     near = partial(nearest_topic, bag, to=sources[0])
     connected: dict[str | None, Handler] = {
-        near(TRANSFORMS, ending='tf'): intake.transforms,
-        near(TRANSFORMS, ending='tf_static'): intake.static_transforms,
-        near(TARGETS): _timeless(intake.targets),
-        near(DIALOG): _timeless(intake.dialog_context),
-        near(IDS, ending='/humans/persons/tracked'): _timeless(intake.persons),
+        near(each.type, ending=_ending(each)): partial(each.read, intake)
+        for each in INPUTS
+        if each.kind != 'heads'
     }
+    connected[near(IDS, ending='/humans/persons/tracked')] = _timeless(intake.persons)
     for topic in bag.topics:
         if match := _FEATURE.search(topic):
             connected[topic] = _feature_handler(intake, match[1], match[2])
     for topic, person in people_of(sources).items():
-        readers: dict[str, Handler] = {HEAD_POSES: intake.head_poses, IDS: intake.faces}
-        connected[topic] = readers.get(bag.topics[topic], partial(intake.pose, person))
+        connected[topic] = _heads_handler(intake, bag.topics[topic], person)
     return {topic: handler for topic, handler in connected.items() if topic}
+
+
+def _ending(wanted: Input) -> str:
+    """Return how the topic must end. It may be remapped, so its type decides where it can."""
+    shared = sum(each.type == wanted.type for each in INPUTS) > 1
+    return wanted.topic.lstrip('/') if shared else ''
+
+
+def _heads_handler(intake: Intake, kind: str, person: str) -> Handler:
+    if kind in HEADS_INPUTS:
+        return partial(HEADS_INPUTS[kind].read, intake)
+    return intake.faces if kind == IDS else partial(intake.pose, person)
 
 
 def _feature_handler(intake: Intake, owner: str, feature: str) -> Handler:
@@ -81,6 +95,10 @@ def _feature_handler(intake: Intake, owner: str, feature: str) -> Handler:
 
 def _timeless(take: Callable[[Any], None]) -> Handler:
     return lambda message, _: take(message)
+
+
+def _short(kind: str) -> str:
+    return kind.rpartition('/')[2]
 
 
 def _distance(first: str, second: str) -> tuple[int, int]:

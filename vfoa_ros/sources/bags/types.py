@@ -1,19 +1,13 @@
 """The message types that bags are read and written with, which needs no ROS."""
 
-from __future__ import annotations
-
 from functools import cache
 from importlib.resources import files
 
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from rosbags.typesys.store import Typestore
 
-HEAD_POSES = 'vfoa_ros/msg/HeadPoseArray'
-TARGETS = 'vfoa_ros/msg/TargetArray'
-DIALOG = 'vfoa_ros/msg/DialogContext'
 FOCUS = 'vfoa_ros/msg/FocusArray'
 POSE = 'geometry_msgs/msg/PoseStamped'
-TRANSFORMS = 'tf2_msgs/msg/TFMessage'
 IDS = 'hri_msgs/msg/IdsList'
 
 LABELS_TOPIC = 'focus_labels'

@@ -1,7 +1,5 @@
 """A recording as ROS messages, and as a bag of them."""
 
-from __future__ import annotations
-
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
@@ -15,7 +13,8 @@ from vfoa_ros.model.data.observation import Observation
 from vfoa_ros.model.data.recording import Recording
 from vfoa_ros.model.data.time import SECOND
 from vfoa_ros.model.geometry.angles import quaternion
-from vfoa_ros.sources.bags.types import DIALOG, FOCUS, HEAD_POSES, LABELS_TOPIC, typestore
+from vfoa_ros.sources.bags.types import FOCUS, LABELS_TOPIC, typestore
+from vfoa_ros.sources.messages.inputs import DIALOG, HEAD_POSES
 
 _VERSION: Final = 8  # From 9 on, the metadata has a form that Humble cannot read.
 
@@ -46,30 +45,30 @@ def recording_messages(
 def _messages(recording: Recording, frame_id: str) -> Iterator[tuple[str, str, int, Any]]:
     rows, bounds = recording.rows_by_step()
     previous = None
-    for number, frame in enumerate(recording.frames()):
-        if frame.speaking or frame.mentioned:
-            # Sent between two frames, it is sure to reach a node before the one that it is for.
-            time = frame.stamp if previous is None else (previous + frame.stamp) // 2
-            context = _new(DIALOG, list(frame.speaking), list(frame.mentioned))
+    for step, seen in enumerate(recording.frames()):
+        if seen.speaking or seen.mentioned:
+            # Sent between two steps, it is sure to reach a node before the one that it is for.
+            time = seen.stamp if previous is None else (previous + seen.stamp) // 2
+            context = _new(DIALOG, list(seen.speaking), list(seen.mentioned))
             yield '/dialog_context', DIALOG, time, context
-        stamp = _new('builtin_interfaces/msg/Time', *divmod(frame.stamp, SECOND))
+        stamp = _new('builtin_interfaces/msg/Time', *divmod(seen.stamp, SECOND))
         header = _new('std_msgs/msg/Header', stamp, frame_id)
-        yield '/head_poses', HEAD_POSES, frame.stamp, _new(HEAD_POSES, header, _heads(frame))
+        yield '/head_poses', HEAD_POSES, seen.stamp, _new(HEAD_POSES, header, _heads(seen))
         if recording.label is not None:
-            codes = recording.label[rows[bounds[number] : bounds[number + 1]]].tolist()
+            codes = recording.label[rows[bounds[step] : bounds[step + 1]]].tolist()
             truth = [
                 _label(person, recording.labels[code])
-                for person, code in zip(frame.people, codes, strict=True)
+                for person, code in zip(seen.people, codes, strict=True)
                 if code >= 0
             ]
             labels = _new(FOCUS, header=header, people=truth, target_ids=[])
-            yield f'/{LABELS_TOPIC}', FOCUS, frame.stamp, labels
-        previous = frame.stamp
+            yield f'/{LABELS_TOPIC}', FOCUS, seen.stamp, labels
+        previous = seen.stamp
 
 
-def _heads(frame: Observation) -> list[Any]:
+def _heads(seen: Observation) -> list[Any]:
     heads = []
-    for person, head in zip(frame.people, frame.heads, strict=True):
+    for person, head in zip(seen.people, seen.heads, strict=True):
         position = _new('geometry_msgs/msg/Point', *head['position'].tolist())
         orientation = _new('geometry_msgs/msg/Quaternion', *quaternion(*head['pose'].tolist()))
         pose = _new('geometry_msgs/msg/Pose', position, orientation)

@@ -1,7 +1,5 @@
 """Scene files: the targets of a room, as YAML."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 import yaml
@@ -13,7 +11,7 @@ from vfoa_ros.sources.spelling import suggestion
 from vfoa_ros.sources.tf.transform import FARTHEST
 
 DEFAULT_SCENE = Scene((Target('robot', 'robot'),))
-"""A robot with no place of its own stands at the origin of the `robot_frame` setting."""
+"""A robot with no place of its own stands at the origin of the ``robot_frame`` setting."""
 
 _TARGET_KEYS = ('kind', 'frame', 'position', 'direction', 'size')
 
@@ -34,7 +32,7 @@ def read_scene(path: Path | None) -> Scene:
 
 
 def write_scene(path: Path, scene: Scene) -> None:
-    """Write a file that `read_scene` reads back as the same scene."""
+    """Write a file that ``read_scene`` reads back as the same scene."""
     targets = {target.name: _fields(target) for target in scene.targets}
     content = {'frame': scene.frame, 'targets': targets} if scene.frame else {'targets': targets}
     text = yaml.safe_dump(content, sort_keys=False, allow_unicode=True, default_flow_style=None)

@@ -1,6 +1,6 @@
 """YAML that people type: every value knows its line, and is read as the type that is expected.
 
-YAML's own guesses at types would turn a target called `no` into False and `1e-3` into text.
+YAML's own guesses at types would turn a target called ``no`` into False and ``1e-3`` into text.
 """
 
 from __future__ import annotations
@@ -43,7 +43,7 @@ class Entry:
         return isinstance(self.node, yaml.MappingNode)
 
     def mapping(self, known: Collection[str] | None = None) -> dict[str, Entry]:
-        """Give the entries below this one, refusing keys that repeat or are not `known`."""
+        """Return the entries below this one, refusing keys that repeat or are not ``known``."""
         if self.is_empty:
             return {}
         if not self.is_mapping:
@@ -83,7 +83,7 @@ class Entry:
         return number
 
     def numbers(self, *names: str) -> tuple[float, ...]:
-        """Give a list's numbers, one for each of `names`."""
+        """Return a list's numbers, one for each of ``names``."""
         wanted = f'expected [{", ".join(names)}]'
         if not isinstance(self.node, yaml.SequenceNode):
             raise self.error(wanted)

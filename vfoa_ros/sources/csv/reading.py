@@ -1,7 +1,5 @@
 """Recordings out of CSV files."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -20,7 +18,7 @@ from vfoa_ros.sources.spelling import closest, suggestion
 from vfoa_ros.sources.tf.transform import FARTHEST
 
 LONE_PERSON = 'person'
-"""The id of the one person in a file with no `person` column."""
+"""The id of the one person in a file with no ``person`` column."""
 
 _PLACE = ('x', 'y', 'z')
 _NUMBERS = ('time', *_PLACE, 'pan', 'tilt', 'confidence')

@@ -1,7 +1,5 @@
 """CSV files as people save them, read into columns of numbers and of names."""
 
-from __future__ import annotations
-
 import csv
 import math
 import re
@@ -28,7 +26,7 @@ _HEADING = re.compile(r'(.*?)\s*(?:[(\[]\s*(.*?)\s*[)\]])?', re.DOTALL)
 
 
 class Names(NamedTuple):
-    """A column of text: each row's index into the distinct `names`, or -1 for an empty cell."""
+    """A column of text: each row's index into the distinct ``names``, or -1 for an empty cell."""
 
     codes: Ints
     names: tuple[str, ...]
@@ -49,7 +47,7 @@ class CsvTable:
 
 
 def read_table(path: Path, numbers: Sequence[str], names: Sequence[str]) -> CsvTable:
-    """Read those of the columns called `numbers` and `names` that the file has."""
+    """Read those of the columns called ``numbers`` and ``names`` that the file has."""
     try:
         with path.open(encoding='utf-8-sig', newline='') as file:
             return _Reader(path, file, numbers, names).table()
@@ -156,7 +154,7 @@ def _find_header(
     top: Sequence[str],
     wanted: set[str],
 ) -> tuple[int, str, list[tuple[str, str]]]:
-    """Give the line, the separator and the headings of the row that names most wanted columns."""
+    """Return the line, the separator and the headings of the row that names most wanted columns."""
     if not ''.join(top).strip():
         raise VfoaError(f'{path}: the file is empty')
     candidates = [
@@ -182,7 +180,7 @@ def _cells(line: str, separator: str) -> list[str]:
 
 
 def _heading(cell: str) -> tuple[str, str]:
-    """Split ` Pan (deg)` into `pan` and `deg`."""
+    """Split `` Pan (deg)`` into ``pan`` and ``deg``."""
     text = cell.lstrip('# ').strip().lower()
     match = _HEADING.fullmatch(text[:200])
     return (match[1], match[2] or '') if match else (text, '')

@@ -1,6 +1,4 @@
-"""A recording's units: converted where its header names them, and doubted where they look wrong."""
-
-from __future__ import annotations
+"""A recording's units: converted where its header names them, refused where they look wrong."""
 
 import math
 
@@ -41,7 +39,7 @@ def convert_units(table: CsvTable) -> None:
 
 
 def check_seconds(table: CsvTable, time: Floats, steps: Floats) -> None:
-    """Refuse times that look like smaller units. `steps` lie between one person's poses."""
+    """Refuse times that look like smaller units. ``steps`` lie between one person's poses."""
     advice = "if they are milliseconds, call the column 'time (ms)'"
     if (largest := np.abs(time).max()) > _LATEST_TIME:
         raise VfoaError(

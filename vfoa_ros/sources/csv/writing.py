@@ -1,7 +1,5 @@
 """Writing CSV files in which a name stays text when a spreadsheet opens them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -25,9 +23,9 @@ def write_table(
     columns: Mapping[str, Column],
     decimals: Mapping[str, int] | None = None,
 ) -> None:
-    """Write columns of text, or of numbers with the given `decimals` (NaN is an empty cell).
+    """Write columns of text, or of numbers with the given ``decimals`` (NaN is an empty cell).
 
-    Stamps go in as `seconds(stamps)`, which loses no digit.
+    Stamps go in as ``seconds(stamps)``, which loses no digit.
     """
     places = [(decimals or {}).get(name) for name in columns]
     length = max(map(len, columns.values()))
@@ -44,7 +42,7 @@ def write_recording(
     recording: Recording,
     extra: Mapping[str, Column] | None = None,
 ) -> None:
-    """Write a recording, with `label` and `confidence` if it has any, and then `extra` columns."""
+    """Write a recording, its optional columns if it has them, and then the ``extra`` columns."""
     columns: dict[str, Column] = {
         'time': seconds(recording.time),
         'person': named(recording.person, recording.people),
@@ -55,7 +53,7 @@ def write_recording(
     if recording.label is not None:
         columns['label'] = named(recording.label, recording.labels)
     if (heads['confidence'] != 1).any():
-        # Zero would read back as "not given", which is full trust.
+        # Zero would read back as "not given", which is full confidence.
         columns['confidence'] = heads['confidence'].clip(min=0.001)
     write_table(path, {**columns, **(extra or {})}, {**decimals, 'confidence': 3})
 
@@ -70,7 +68,7 @@ def seconds(nanoseconds: Column) -> NDArray[np.timedelta64]:
 
 
 def named(codes: Ints, names: Sequence[str]) -> NDArray[np.object_]:
-    """Give the column of `names[code]`, with an empty cell for -1."""
+    """Return the column of ``names[code]``, with an empty cell for -1."""
     return np.array([*names, ''], dtype=object)[codes]
 
 

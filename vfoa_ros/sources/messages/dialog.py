@@ -1,15 +1,13 @@
-"""Who is speaking and what was mentioned, gathered for the next frame."""
-
-from __future__ import annotations
+"""Who is speaking and what was mentioned, gathered for the next observation."""
 
 from collections.abc import Iterable
 from itertools import islice
 
 from vfoa_ros.model.data.limits import MAX_PEOPLE, MAX_TARGETS
 from vfoa_ros.model.data.time import SECOND
-from vfoa_ros.sources.messages.ros4hri import Owners
+from vfoa_ros.people.owners import Owners
 
-_LONGEST_SPEECH = 30 * SECOND  # After this long without news, a voice's publisher has died.
+_LONGEST_SPEECH = 30 * SECOND  # A voice's publisher that is silent this long has died.
 
 
 class DialogBuffer:
@@ -33,7 +31,7 @@ class DialogBuffer:
             del self._voices[next(iter(self._voices))]
 
     def take(self, now: int) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        """Give who is speaking, and what was mentioned since the last call."""
+        """Return who is speaking, and what was mentioned since the last call."""
         speaking, mentioned = self._speaking, self._mentioned
         self._speaking = self._mentioned = ()
         if self._voices:

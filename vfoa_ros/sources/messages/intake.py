@@ -1,10 +1,8 @@
-"""Messages in, frames out: the one way into the model for the live node and for bags.
+"""Messages in, observations out: the one way into the model for the live node and for bags.
 
-Messages are read by their fields' names, so ROS's own and a bag's are alike. `now` is when a
+Messages are read by their fields' names, so ROS's own and a bag's are alike. ``now`` is when a
 message arrived, in nanoseconds: the node's clock, or the time that a bag recorded.
 """
-
-from __future__ import annotations
 
 from collections import deque
 from collections.abc import Sized
@@ -26,9 +24,9 @@ _MOST_HELD = 1000
 
 
 class Intake:
-    """Holds poses, in order, until their transforms have come or `transform_wait` has passed.
+    """Holds poses, in order, until their transforms have come or ``transform_wait`` has passed.
 
-    A method that can complete frames returns them. What is dropped goes to `problems`.
+    A method that can complete observations returns them. What is dropped goes to ``problems``.
     """
 
     def __init__(self, scene: Scene, settings: InputSettings) -> None:
@@ -57,21 +55,21 @@ class Intake:
 
     @property
     def decoding_frame(self) -> str | None:
-        """The TF frame of the frames' coordinates, once it is known."""
+        """The TF frame of the observations' coordinates, once it is known."""
         return self._placer.decoding.name
 
     @property
     def turned_upright(self) -> bool:
-        """Whether that frame is optical: its own z, -x and -y are then the frames' x, y and z."""
+        """Whether that frame is optical, so that its z, -x and -y serve as x, y and z."""
         return self._placer.decoding.optical
 
     @property
     def holding(self) -> bool:
-        """Whether poses are waiting, so that `tick` should be called soon."""
+        """Whether poses are waiting, so that ``tick`` should be called soon."""
         return bool(self._held)
 
     def placed_targets(self) -> tuple[Target, ...]:
-        """Give the targets where they are now, also before anybody is seen."""
+        """Return the targets where they are now, also before anybody is seen."""
         return self._placer.newest_targets()
 
     def head_poses(self, message: Any, now: int) -> list[Observation]:
@@ -115,7 +113,7 @@ class Intake:
         self._dialog.owners.assign(person, message.data)
 
     def speaking(self, voice: str, message: Any, now: int) -> None:
-        """Take in a voice's `is_speaking` Bool."""
+        """Take in a voice's ``is_speaking`` Bool."""
         self._dialog.set_voice(voice, message.data, now)
 
     def targets(self, message: Any) -> None:
@@ -128,17 +126,17 @@ class Intake:
 
     def tick(self, now: int, *, final: bool = False) -> list[Observation]:
         """Release the poses that need wait no longer; all of them if the input has ended."""
-        frames, held = [], self._held
+        observations, held = [], self._held
         while held:
             patient = not final and self._may_wait(now)
             try:
-                frames.append(self._placer.frame(held[0], now, patient))
+                observations.append(self._placer.observe(held[0], now, patient))
             except NoTransformError as error:
                 if patient:
                     break
                 self.problems.report('no_transform', f'dropped poses: {error}')
             held.popleft()
-        return frames
+        return observations
 
     def _take(
         self,

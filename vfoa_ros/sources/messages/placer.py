@@ -1,22 +1,20 @@
 """From a sighting in any TF frame to the model's Observation."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 
 from vfoa_ros.model.data.heads import Heads, new_heads
 from vfoa_ros.model.data.observation import Observation
 from vfoa_ros.model.data.scene import UNFOCUSED, Scene, Target
-from vfoa_ros.model.geometry.angles import facing
 from vfoa_ros.model.settings.inputs import InputSettings
-from vfoa_ros.sources.messages.ros4hri import FaceNames, Renaming, with_poses
+from vfoa_ros.people.face_names import FaceNames, Renaming
+from vfoa_ros.sources.messages.ros4hri import with_poses
 from vfoa_ros.sources.messages.sighting import ReportedHead, Sighting
 from vfoa_ros.sources.messages.stamps import NEWEST
 from vfoa_ros.sources.messages.targets import Targets
 from vfoa_ros.sources.problems import Problems
 from vfoa_ros.sources.tf.decoding_frame import DecodingFrame, is_fixed
 from vfoa_ros.sources.tf.frame_tree import FrameTree, NoTransformError
-from vfoa_ros.sources.tf.transform import IDENTITY, compose
+from vfoa_ros.sources.tf.transform import IDENTITY, direction
 
 
 class Placer:
@@ -31,14 +29,14 @@ class Placer:
         self.face_names = FaceNames()
         self._problems = problems
         self._input_frame: str | None = None
-        self._changes = 0  # Of the decoding frame, as far as they have been acted on.
+        self._changes = 0  # The changes of decoding frame that have been acted on.
         self._seen_people = False
 
-    def frame(self, sighting: Sighting, now: int, patient: bool) -> Observation:
-        """Raise NoTransformError for a missing link, and while `patient` for a late one too."""
+    def observe(self, sighting: Sighting, now: int, patient: bool) -> Observation:
+        """Place a sighting. A missing link raises, and while ``patient`` a late one does too."""
         if sighting.faces:
             sighting = with_poses(sighting, self.tree, patient, self._problems)
-            if patient and self.face_names.awaits_person([head[0] for head in sighting.heads]):
+            if patient and self.face_names.awaits_person([head.person for head in sighting.heads]):
                 raise NoTransformError("a new face's person is not known yet")
         heads = self._in_decoding_frame(sighting, now, patient)
         restart = self._must_restart()
@@ -79,10 +77,10 @@ class Placer:
         self._input_frame = source
         if transform is IDENTITY:
             return sighting.heads
-        return [(name, compose(transform, pose), trust) for name, pose, trust in sighting.heads]
+        return [head.transformed(transform) for head in sighting.heads]
 
     def _must_restart(self) -> bool:
-        """Tell whether what was learnt about people is in a frame that is no longer used."""
+        """Tell whether the decoding frame has changed since people were seen in it."""
         if self._changes == self.decoding.changes:
             return False
         self._changes = self.decoding.changes
@@ -92,10 +90,11 @@ class Placer:
     def _named(
         self, heads: list[ReportedHead], stamp: int
     ) -> tuple[list[ReportedHead], tuple[Renaming, ...]]:
-        positions = {face: pose[:3] for face, pose, _ in heads}
+        """Replace the ids of ROS4HRI faces with lasting names."""
+        positions = {head.person: head.position for head in heads}
         names, renamed = self.face_names.name(positions, stamp, self.settings)
-        named = [(name, pose, trust) for name, (_, pose, trust) in zip(names, heads, strict=True)]
-        return named, tuple(pair for pair in renamed if not self._fault(pair[1]))
+        named = [head._replace(person=name) for name, head in zip(names, heads, strict=True)]
+        return named, tuple((old, new) for old, new in renamed if not self._fault(new))
 
     def _robot_frame(self) -> str | None:
         if self.settings.robot_frame or not self.targets.needs_robot_frame:
@@ -113,7 +112,7 @@ class Placer:
     def _usable(self, heads: list[ReportedHead]) -> dict[str, ReportedHead]:
         usable: dict[str, ReportedHead] = {}
         for head in heads:
-            name = head[0]
+            name = head.person
             if fault := 'its id is there twice' if name in usable else self._fault(name):
                 self._problems.report('bad_id', f'dropped the head {name!r}: {fault}')
             else:
@@ -129,7 +128,7 @@ class Placer:
 def _records(heads: Collection[ReportedHead]) -> Heads:
     return new_heads(
         len(heads),
-        position=[pose[:3] for _, pose, _ in heads],
-        pose=[facing(*pose[3:]) for _, pose, _ in heads],
-        confidence=[confidence for _, _, confidence in heads],
+        position=[head.position for head in heads],
+        pose=[direction(head.facing) for head in heads],
+        confidence=[head.confidence for head in heads],
     )

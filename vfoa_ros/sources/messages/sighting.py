@@ -7,28 +7,45 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from vfoa_ros.sources.problems import Problems
-from vfoa_ros.sources.tf.transform import IDENTITY, Transform, compose, from_fields
+from vfoa_ros.sources.tf.transform import Transform, Vector, apply, from_fields, origin, rotate
 
-_HALF = 0.5**0.5
-_FACE_AXES: dict[str, Transform] = {
-    'x': IDENTITY,
-    '-x': (0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0),
-    'y': (0.0, 0.0, 0.0, 0.0, 0.0, _HALF, _HALF),
-    '-y': (0.0, 0.0, 0.0, 0.0, 0.0, -_HALF, _HALF),
-    'z': (0.0, 0.0, 0.0, 0.0, -_HALF, 0.0, _HALF),
-    '-z': (0.0, 0.0, 0.0, 0.0, _HALF, 0.0, _HALF),
+_AXES: dict[str, Vector] = {
+    'x': (1.0, 0.0, 0.0),
+    '-x': (-1.0, 0.0, 0.0),
+    'y': (0.0, 1.0, 0.0),
+    '-y': (0.0, -1.0, 0.0),
+    'z': (0.0, 0.0, 1.0),
+    '-z': (0.0, 0.0, -1.0),
 }
 _NO_NAME = re.compile(r'(head|face)?_?(pose)?_?(stamped)?')
 
-ReportedHead = tuple[str, Transform, float]
-"""A person's id, their head with x out of the face, and a confidence in (0, 1]."""
+
+class ReportedHead(NamedTuple):
+    """One head as its tracker reported it, in some TF frame."""
+
+    person: str
+    position: Vector
+    facing: Vector  # Points out of the face.
+    confidence: float = 1.0  # Above 0, and up to 1.
+
+    @classmethod
+    def of(
+        cls, person: str, pose: Transform, confidence: float = 1.0, face_axis: str = 'x'
+    ) -> ReportedHead:
+        """Make it from a pose whose ``face_axis`` points out of the face."""
+        return cls(person, origin(pose), rotate(pose, _AXES[face_axis]), confidence)
+
+    def transformed(self, transform: Transform) -> ReportedHead:
+        """Express the head in the parent frame of ``transform``."""
+        position, facing = apply(transform, self.position), rotate(transform, self.facing)
+        return ReportedHead(self.person, position, facing, self.confidence)
 
 
 class Sighting(NamedTuple):
     """One input message on its way to the decoding frame."""
 
-    stamp: int  # To decode by.
-    sent: int  # As the message has it, to look up transforms by.
+    stamp: int  # The time to decode by.
+    sent: int  # The message's own stamp, to look up transforms by.
     arrived: int
     frame: str
     heads: list[ReportedHead]
@@ -41,26 +58,24 @@ def read_heads(heads: Iterable[Any], problems: Problems) -> list[ReportedHead]:
     """Read HeadPose messages, leaving out the bad ones."""
     good = []
     for head in heads:
-        pose, confidence = head.pose, head.confidence
-        transform = from_fields(pose.position, pose.orientation)
-        if transform:
-            good.append((head.person_id, transform, confidence if 0 < confidence < 1 else 1.0))
+        if pose := from_fields(head.pose.position, head.pose.orientation):
+            good.append(ReportedHead.of(head.person_id, pose, _confidence(head.confidence)))
         else:
             _report_bad_pose(head.person_id, problems)
     return good
 
 
 def read_pose(person: str, pose: Any, face_axis: str, problems: Problems) -> list[ReportedHead]:
-    """Read a Pose whose `face_axis` points out of the face, unless it is bad."""
+    """Read a Pose whose ``face_axis`` points out of the face, unless it is bad."""
     transform = from_fields(pose.position, pose.orientation)
     if transform:
-        return [(person, compose(transform, _FACE_AXES[face_axis]), 1.0)]
+        return [ReportedHead.of(person, transform, face_axis=face_axis)]
     _report_bad_pose(person, problems)
     return []
 
 
 def people_of(topics: Iterable[str]) -> dict[str, str]:
-    """Name the person of each PoseStamped topic: `/anna/head_pose` and `/heads/anna` are `anna`."""
+    """Name the person of each PoseStamped topic: /anna/head_pose and /heads/anna are anna."""
     parts = {topic: topic.strip('/').split('/') for topic in topics}
     shared = set.intersection(*map(set, parts.values())) if len(parts) > 1 else set()
     names = {
@@ -71,6 +86,11 @@ def people_of(topics: Iterable[str]) -> dict[str, str]:
     }
     distinct = len(set(names.values()) - {''}) == len(names)
     return names if distinct else {topic: topic.strip('/') for topic in parts}
+
+
+def _confidence(sent: float) -> float:
+    """Take a confidence that is not given (0), or out of range, as full."""
+    return sent if 0 < sent < 1 else 1.0
 
 
 def _report_bad_pose(person: str, problems: Problems) -> None:

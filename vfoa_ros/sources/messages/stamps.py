@@ -1,6 +1,4 @@
-"""One timeline out of the publishers' stamps, however odd those are."""
-
-from __future__ import annotations
+"""One timeline out of stamps that may be zero, jump, or come from several clocks."""
 
 from typing import Any
 
@@ -11,7 +9,7 @@ OTHER_CLOCK = 60 * SECOND
 """Stamps this far apart do not come from one clock."""
 
 NEWEST = 2**63
-"""A stamp from no clock at all, which stands for the newest transforms."""
+"""A special stamp that asks for the newest transforms."""
 
 _HOUR = 3600 * SECOND
 _RECORDING_TIME = 240 * _HOUR  # Below it, stamps count from a recording's start, not from 1970.
@@ -29,14 +27,14 @@ class Timeline:
 
     def __init__(self, problems: Problems) -> None:
         self._problems = problems
-        self._source: str | None = None  # Who gave the latest usable stamp,
-        self._stamp = self._arrived = 0  # what it was, and when it came.
-        self._opened: set[str] = set()  # Who has given a stamp of zero.
+        self._source: str | None = None  # The topic of the latest usable stamp.
+        self._stamp = self._arrived = 0  # That stamp, and when it came.
+        self._opened: set[str] = set()  # The topics that have started with a stamp of zero.
         self.latest = 0
         self.went_back = False
 
     def read(self, source: str, stamp: int, now: int) -> int:
-        """Give the stamp to decode by, and note in `went_back` whether a new run starts."""
+        """Return the stamp to decode by, and note in ``went_back`` whether a new run starts."""
         self.went_back = False
         if self._source is not None:
             if not self._is_usable(source, stamp, now):
@@ -56,7 +54,7 @@ class Timeline:
         return stamp
 
     def _make_up(self, now: int) -> int:
-        """Give the stamp that the publisher's clock would show now."""
+        """Return the stamp that the publisher's clock would show now."""
         self.latest = now + self._stamp - self._arrived if self._stamp else now
         return self.latest
 

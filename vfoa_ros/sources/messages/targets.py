@@ -1,7 +1,5 @@
 """The scene's targets and those sent at run time, placed in the decoding frame."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, replace
 from typing import Any
@@ -10,12 +8,12 @@ import numpy as np
 
 from vfoa_ros.model.data.limits import MAX_TARGETS
 from vfoa_ros.model.data.scene import KINDS, UNFOCUSED, Scene, Target
-from vfoa_ros.model.geometry.angles import pan_tilt, unit_vectors
+from vfoa_ros.model.geometry.angles import unit_vectors
 from vfoa_ros.sources.messages.stamps import NEWEST, stamp_of
 from vfoa_ros.sources.problems import Problems
 from vfoa_ros.sources.tf.decoding_frame import DecodingFrame, is_fixed, steadiest
 from vfoa_ros.sources.tf.frame_tree import FrameTree, NoTransformError
-from vfoa_ros.sources.tf.transform import FARTHEST, Transform, Vector, apply, rotate
+from vfoa_ros.sources.tf.transform import FARTHEST, Transform, Vector, apply, direction, rotate
 
 
 @dataclass
@@ -27,7 +25,7 @@ class _Entry:
 
 
 class Targets:
-    """Gives the very same tuple for as long as no target has moved."""
+    """Keeps ``placed`` the same tuple while no target moves, which saves the decoder work."""
 
     def __init__(self, tree: FrameTree, decoding: DecodingFrame, problems: Problems) -> None:
         self.placed: tuple[Target, ...] = ()
@@ -64,7 +62,7 @@ class Targets:
         self._changed()
 
     def place(self, stamp: int, robot_frame: str | None) -> None:
-        """Bring `placed` up to the stamp. `robot_frame` serves a robot with no place of its own."""
+        """Update ``placed`` for this stamp. A robot with no position stands at ``robot_frame``."""
         if self._frame_changes != self._decoding.changes:
             self._frame_changes = self._decoding.changes
             for entry in self._followers:
@@ -100,7 +98,7 @@ class Targets:
         return seen is None
 
     def _pin(self, entry: _Entry) -> None:
-        """Hand a target that stays put from the frame that it was given in to a steady one."""
+        """Move a target that stays put out of the frame that it was sent in, which may move."""
         frame = entry.given.frame
         if entry.stays_from is not None and frame in self._tree.links and not is_fixed(frame):
             anchor = steadiest(self._tree.lineage(frame))
@@ -137,13 +135,13 @@ class Targets:
 
 
 def _read_target(sent: Any, given_in: str) -> Target:
-    direction = _direction(_vector(sent.direction)) if any(_vector(sent.direction)) else None
+    way = direction(_vector(sent.direction)) if any(_vector(sent.direction)) else None
     size = (sent.width or sent.height, sent.height or sent.width)
     return Target(
         sent.id,
         sent.kind or 'object',
-        None if direction else _vector(sent.position),
-        direction,
+        None if way else _vector(sent.position),
+        way,
         size if any(size) else None,
         sent.frame.lstrip('/') or given_in or None,
     )
@@ -152,15 +150,10 @@ def _read_target(sent: Any, given_in: str) -> Target:
 def _moved(target: Target, transform: Transform, frame: str | None) -> Target:
     if target.direction:
         x, y, z = unit_vectors(np.array(target.direction)).tolist()
-        return replace(target, direction=_direction(rotate(transform, (x, y, z))), frame=frame)
+        return replace(target, direction=direction(rotate(transform, (x, y, z))), frame=frame)
     position = apply(transform, target.position or (0.0, 0.0, 0.0))
     return Target(target.name, target.kind, position, None, target.size, frame)
 
 
 def _vector(point: Any) -> Vector:
     return point.x, point.y, point.z
-
-
-def _direction(vector: Vector) -> tuple[float, float]:
-    pan, tilt = pan_tilt(np.array(vector)).tolist()
-    return pan, tilt

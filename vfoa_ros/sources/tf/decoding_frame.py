@@ -1,6 +1,4 @@
-"""Which frame to decode in, and the way there from any other."""
-
-from __future__ import annotations
+"""Which TF frame to decode in, and the transform to it from any other."""
 
 from vfoa_ros.model.data.time import SECOND
 from vfoa_ros.sources.tf.frame_tree import FrameTree, NoTransformError
@@ -11,17 +9,17 @@ FACE_PREFIX = 'face_'
 
 
 def is_fixed(frame: str) -> bool:
-    """Tell the frames that by convention (REP 105) stand still in the room."""
+    """Tell whether a frame stands still in the room by convention (REP 105)."""
     return _base_name(frame) in ('map', 'odom', 'world')
 
 
 def is_named_optical(frame: str) -> bool:
-    """Tell the frames whose name says that z is forward and y down."""
+    """Tell whether a frame's name says that z is forward and y down."""
     return 'optical' in frame.lower()
 
 
 def steadiest(lineage: list[str]) -> str:
-    """Pick `odom`, which unlike `map` never jumps, or else the root."""
+    """Pick ``odom``, which unlike ``map`` never jumps, or else the root."""
     return next((frame for frame in lineage if _base_name(frame) == 'odom'), lineage[-1])
 
 
@@ -32,8 +30,8 @@ def _base_name(frame: str) -> str:
 class DecodingFrame:
     """The scene's frame, or else the steadiest one above the input.
 
-    It moves up as the tree grows, but never down: when a link dies, the input is missing a
-    transform, and has not moved to a room of its own.
+    It moves up as the tree grows, but never down. If the link from odom to the robot falls silent,
+    poses lack a transform, and are not decoded in the robot's own frame instead.
     """
 
     def __init__(self, tree: FrameTree) -> None:
@@ -45,7 +43,7 @@ class DecodingFrame:
         self._served: tuple[str, int] | None = None  # The last input frame reached, and when.
 
     def choose(self, source: str, given: str | None, now: int, patient: bool) -> None:
-        """Settle on a frame for input in `source`. While `patient`, raise if TF may say more."""
+        """Choose the frame for input in ``source``. While ``patient``, raise if TF may grow."""
         situation = (source, given, self._tree.version)
         if situation == self._chosen_for:
             return
@@ -62,21 +60,21 @@ class DecodingFrame:
         self.name, self.optical, self._chosen_for = name, optical, situation
 
     def guess(self, given: str | None) -> None:
-        """Before any input, take the scene's frame, or `odom` if TF has it."""
+        """Before any input, take the scene's frame, or ``odom`` if TF has it."""
         if self.name is None:
             parents = (link.parent for link in self._tree.links.values())
             if name := given or next((p for p in parents if _base_name(p) == 'odom'), None):
                 self.choose(name, given, now=0, patient=False)
 
     def reach(self, source: str, stamp: int, now: int, patient: bool) -> Transform:
-        """Give the transform for poses in `source`, once its links have come up to the stamp."""
+        """Return the transform for poses in ``source``, or raise if its links are late."""
         if source != self.name and source and self.name is not None:
             self._tree.await_stamp(self.name, source, stamp, now, patient)
         self._served = source, now
         return self.lookup(source, stamp)
 
     def lookup(self, source: str, stamp: int) -> Transform:
-        """Give where `source` is in the decoding frame, which is upright even if it is optical."""
+        """Return where ``source`` is in the decoding frame, turned upright if that is optical."""
         if self.name is None or not source:
             return IDENTITY
         transform = self._tree.lookup(self.name, source, stamp)

@@ -1,7 +1,5 @@
 """A small TF tree that never waits, forgets dead frames, and serves live input and bags alike."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from vfoa_ros.model.data.time import JUMP, SECOND
@@ -23,7 +21,7 @@ class NoTransformError(Exception):
 
 
 class FrameTree:
-    """The links between frames, by the child's name. `version` counts changes of shape."""
+    """The links between frames, by the child's name. ``version`` counts changes of shape."""
 
     def __init__(self, problems: Problems) -> None:
         self.links: dict[str, Link] = {}
@@ -47,7 +45,7 @@ class FrameTree:
                 link.add(stamp_of(header), transform, now)
 
     def rewind(self, stamp: int) -> None:
-        """Forget the links that are still at the end of a run which has started again."""
+        """Forget the links whose samples are from before time jumped back, as when a bag loops."""
         self._forget([child for child, link in self._moving() if link.stamps[-1] > stamp + JUMP])
 
     def lineage(self, frame: str) -> list[str]:
@@ -58,14 +56,14 @@ class FrameTree:
         return line
 
     def lookup(self, target: str, source: str, stamp: int) -> Transform:
-        """Give where `source` is in `target`, from the samples nearest to the stamp."""
+        """Return where ``source`` is in ``target``, from the samples nearest to the stamp."""
         if target == source:
             return IDENTITY
         up, down = self._path(target, source)
         return compose(invert(self._chain(down, stamp)), self._chain(up, stamp))
 
     def await_stamp(self, target: str, source: str, stamp: int, now: int, patient: bool) -> None:
-        """Raise unless the links have reached the stamp or, with patience gone, are not dead."""
+        """Raise if a link has stopped, and while ``patient`` also if it is behind the stamp."""
         for child, link in self._moving_between(target, source):
             newest, name = link.stamps[-1], f'the TF link {link.parent} > {child}'
             if newest >= stamp and link.shares_clock(stamp):
@@ -78,7 +76,7 @@ class FrameTree:
             self._problems.report('late_transform', f'{name} {fault}: using its newest transform')
 
     def latest(self, target: str, source: str, stamp: int) -> int | None:
-        """Give the last time up to `stamp` that all links have reached; None if none moves."""
+        """Return the last time up to ``stamp`` that all links have reached; None if none moves."""
         newest = [link.stamps[-1] for _, link in self._moving_between(target, source)]
         return min(stamp, *newest) if newest else None
 
@@ -89,7 +87,7 @@ class FrameTree:
             return link
         rival = link and link.parent != parent and not static
         if link and rival and (link.static or abs(now - link.heard) < _HANDOVER):
-            return None  # Of two parents, the static or the first keeps the tree from flickering.
+            return None  # Of two parents, the static or the first one wins, so nothing flickers.
         line = self.lineage(parent)
         if not (parent and child) or child in line or len(line) > _DEEPEST:
             cause = 'it would not form a tree'
@@ -103,7 +101,7 @@ class FrameTree:
         return None
 
     def _path(self, target: str, source: str) -> tuple[list[str], list[str]]:
-        """List the frames from `source`, and from `target`, up to below where they meet."""
+        """List the frames from ``source``, and from ``target``, up to below where they meet."""
         up, down = self.lineage(source), self.lineage(target)
         if up[-1] != down[-1]:
             raise NoTransformError(

@@ -1,7 +1,5 @@
 """One link of the frame tree: where a child frame has lately been in its parent."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 
 from vfoa_ros.model.data.time import JUMP, SECOND
@@ -59,6 +57,6 @@ class Link:
         return interpolate(transforms[after - 1], transforms[after], share)
 
     def nearest(self, stamp: int) -> int:
-        """Give the stamp of the sample that is nearest to this one."""
+        """Return the stamp of the sample that is nearest to this one."""
         after = bisect_left(self.stamps, stamp)
         return min(self.stamps[max(after - 1, 0) : after + 1], key=lambda near: abs(near - stamp))

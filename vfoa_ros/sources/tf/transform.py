@@ -1,7 +1,5 @@
 """Rigid transforms as plain tuples, which for one at a time are ten times faster than arrays."""
 
-from __future__ import annotations
-
 import math
 from typing import Any
 
@@ -26,6 +24,17 @@ def from_fields(position: Any, rotation: Any) -> Transform | None:
     return x, y, z, qx / norm, qy / norm, qz / norm, qw / norm
 
 
+def origin(transform: Transform) -> Vector:
+    """Return where the child frame's origin is in the parent."""
+    return transform[:3]
+
+
+def direction(vector: Vector) -> tuple[float, float]:
+    """Return a vector's pan and tilt in degrees."""
+    x, y, z = vector
+    return math.degrees(math.atan2(y, x)), math.degrees(math.atan2(z, math.hypot(x, y)))
+
+
 def rotate(transform: Transform, vector: Vector) -> Vector:
     """Express a direction of the child frame in the parent."""
     _, _, _, qx, qy, qz, qw = transform
@@ -45,12 +54,12 @@ def apply(transform: Transform, point: Vector) -> Vector:
 
 
 def compose(outer: Transform, inner: Transform) -> Transform:
-    """Chain two transforms: `inner` is given in the child frame of `outer`."""
+    """Chain two transforms: ``inner`` is given in the child frame of ``outer``."""
     if outer is IDENTITY:
         return inner
     if inner is IDENTITY:
         return outer
-    x, y, z = apply(outer, inner[:3])
+    x, y, z = apply(outer, origin(inner))
     _, _, _, ax, ay, az, aw = outer
     _, _, _, bx, by, bz, bw = inner
     return (
@@ -65,7 +74,7 @@ def compose(outer: Transform, inner: Transform) -> Transform:
 
 
 def invert(transform: Transform) -> Transform:
-    """Give the parent frame in the child."""
+    """Return the parent frame in the child."""
     if transform is IDENTITY:
         return transform
     x, y, z, qx, qy, qz, qw = transform
@@ -74,7 +83,7 @@ def invert(transform: Transform) -> Transform:
 
 
 def interpolate(start: Transform, end: Transform, share: float) -> Transform:
-    """Go `share` of the way from `start` to `end`, in a straight line and by the shortest turn."""
+    """Go ``share`` of the way from ``start`` to ``end``, with slerp for the rotation."""
     if start == end:
         return start
     ax, ay, az, aqx, aqy, aqz, aqw = start

@@ -1,0 +1,61 @@
+"""The papers' presets and `cone` give the answers of version 0.1.0, online and offline.
+
+released_answers.json is what this file prints when it is run with that version installed:
+
+    python test/test_released_answers.py ../shared/data
+"""
+
+import hashlib
+import json
+import sys
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from vfoa_ros.cli.main import main
+
+PRESETS = (
+    'cone',
+    'sheikhi2012-baseline',
+    'sheikhi2012-g1',
+    'sheikhi2012-g2',
+    'stiefelhagen1998',
+    'stiefelhagen1998-direct',
+)
+INPUTS = (
+    'cafe/WLWQR_0_0.csv',
+    'nao_simulated/visit_01.csv',
+    'ros4hri_bags/2p_AA_FV_eng_1',
+    'ros4hri_bags/bag_2_disengaged',
+)
+CASES = [f'{name} {preset}' for name in INPUTS for preset in PRESETS]
+
+
+def digest(*arguments):
+    """A hash of every answer, and the sum of the probabilities, whose last digits may vary."""
+    result = CliRunner().invoke(main, ['decode', *map(str, arguments)], catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    rows = [line.rpartition(',') for line in result.stdout.splitlines()[1:]]
+    answers = '\n'.join(answer for answer, _, _ in rows)
+    total = sum(float(probability) for _, _, probability in rows)
+    return [hashlib.sha256(answers.encode()).hexdigest()[:12], round(total, 4)]
+
+
+def digests(data, case):
+    name, preset = case.split()
+    path = data / name
+    scene = ['--scene', path.with_name('scene.yaml')] if path.is_file() else []
+    arguments = path, *scene, '--preset', preset
+    return digest(*arguments) + digest(*arguments, '--offline')
+
+
+@pytest.mark.parametrize('case', CASES)
+def test_a_preset_answers_as_it_did(case, shared):
+    expected = json.loads(Path(__file__).with_name('released_answers.json').read_text())
+    assert digests(shared / 'data', case) == pytest.approx(expected[case], abs=0.002)
+
+
+if __name__ == '__main__':
+    lines = (f'  "{case}": {json.dumps(digests(Path(sys.argv[1]), case))}' for case in CASES)
+    print('{', ',\n'.join(lines), '}', sep='\n')

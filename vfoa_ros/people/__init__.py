@@ -1,0 +1,1 @@
+"""One name for each person, however often their tracker renames them."""
