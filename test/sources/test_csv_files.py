@@ -46,7 +46,7 @@ def read(tmp_path):
 def contents(recording):
     """Each step's stamp, people and poses, and each row's label."""
     observations = [
-        (f.stamp, f.people, table(f.heads).round(9).tolist()) for f in recording.frames()
+        (o.stamp, o.people, table(o.heads).round(9).tolist()) for o in recording.frames()
     ]
     labels = [(*recording.labels, '')[code] for code in recording.label]
     return observations, [labels[row] for row in recording.rows_by_step()[0]]

@@ -7,21 +7,19 @@ from pathlib import Path
 import numpy as np
 
 from vfoa_ros.errors import VfoaError
-from vfoa_ros.model.data.arrays import Bools, Floats, Ints
-from vfoa_ros.model.data.heads import Heads, new_heads
+from vfoa_ros.model.data.arrays import Bools, Ints
 from vfoa_ros.model.data.limits import MAX_PEOPLE
 from vfoa_ros.model.data.recording import Recording
 from vfoa_ros.model.data.scene import UNFOCUSED, Scene, Target
 from vfoa_ros.sources.csv import units
+from vfoa_ros.sources.csv.heads import COLUMNS, GAZE, POSE, POSITION, check_gaze, empty, read_heads
 from vfoa_ros.sources.csv.table import CsvTable, Names, read_table
 from vfoa_ros.sources.spelling import closest, suggestion
-from vfoa_ros.sources.tf.transform import FARTHEST
 
 LONE_PERSON = 'person'
 """The id of the one person in a file with no ``person`` column."""
 
-_PLACE = ('x', 'y', 'z')
-_NUMBERS = ('time', *_PLACE, 'pan', 'tilt', 'confidence')
+_NUMBERS = ('time', *COLUMNS)
 
 
 def read_recording(
@@ -35,19 +33,21 @@ def read_recording(
     targets = tuple(_placed(path, target, scene) for target in scene.targets)
     table = read_table(path, _NUMBERS, ('person', 'label') if labels else ('person',))
     _check_columns(table, targets)
+    _check_gaze_columns(table, warn)
     units.convert_units(table)
     listed = table.names['person'].names if 'person' in table.names else ()
     table = _rows_with_poses(table, warn)
     person, people = _people(table, targets)
-    heads = _heads(table)
+    heads = read_heads(table)
     time = _time(table, person)
     units.check_degrees(table, heads['pose'])
+    check_gaze(table, heads, warn)
     units.check_metres(table, heads['position'], targets)
     label, names = _labels(table, (*(t.name for t in targets), *people, *listed, UNFOCUSED))
     table.numbers.clear()  # The heads hold a copy, and sorting hours of them needs the room.
     recording = Recording.from_rows(time, person, people, heads, targets, label, names)
     crowd = np.bincount(recording.step)[recording.step]
-    _refuse(table, crowd > MAX_PEOPLE, f'{crowd.max()} people at once: the limit is {MAX_PEOPLE}')
+    table.refuse(crowd > MAX_PEOPLE, f'{crowd.max()} people at once: the limit is {MAX_PEOPLE}')
     return recording
 
 
@@ -63,26 +63,37 @@ def _placed(path: Path, target: Target, scene: Scene) -> Target:
 
 
 def _check_columns(table: CsvTable, targets: tuple[Target, ...]) -> None:
-    needed = ['time', 'pan', 'tilt']
-    if any(target.position for target in targets) or table.numbers.keys() & set(_PLACE):
-        needed += _PLACE
+    needed = ['time', *POSE]
+    if any(target.position for target in targets) or table.numbers.keys() & set(POSITION):
+        needed += POSITION
     for name in needed:
         if name not in table.numbers:
             reason = ' (x, y, z may be left out only if every target has a direction)'
             raise VfoaError(
                 f'{table.path}: there is no column {name!r}'
-                f'{_near_miss(table, name) or (reason if name in _PLACE else "")}'
+                f'{_near_miss(table, name) or (reason if name in POSITION else "")}'
             )
 
 
-def _near_miss(table: CsvTable, name: str) -> str:
-    match = closest(name, table.units.keys() - {*_NUMBERS, 'person', 'label'})
+def _check_gaze_columns(table: CsvTable, warn: Callable[[str], None]) -> None:
+    missing = [name for name in GAZE if name not in table.numbers]
+    if len(missing) == 1:
+        raise VfoaError(
+            f'{table.path}: there is no column {missing[0]!r}, and a gaze needs both gaze_pan and '
+            f'gaze_tilt{_near_miss(table, missing[0])}'
+        )
+    if missing and (hint := _near_miss(table, missing[0], cutoff=0.85)):
+        warn(f'{table.path}: no gaze is read{hint}')
+
+
+def _near_miss(table: CsvTable, name: str, cutoff: float = 0.6) -> str:
+    match = closest(name, table.units.keys() - {*_NUMBERS, 'person', 'label'}, cutoff)
     return f'; should {match!r} be called {name!r}?' if match else ''
 
 
 def _rows_with_poses(table: CsvTable, warn: Callable[[str], None]) -> CsvTable:
     """Leave out empty rows, and those where the tracker lost the face."""
-    lost = np.isnan(table.numbers['pan']) & np.isnan(table.numbers['tilt'])
+    lost = empty(table, *POSE)
     if lost.all():
         raise VfoaError(f'{table.path}: there are no head poses below the header')
     if not lost.any():
@@ -115,34 +126,17 @@ def _people(table: CsvTable, targets: tuple[Target, ...]) -> Names:
         while name in taken:
             name += '_'
         return Names(np.zeros(len(table.lines), np.int64), (name,))
-    _refuse(table, column.codes < 0, 'person is empty')
+    table.refuse(column.codes < 0, 'person is empty')
     for code, name in enumerate(column.names):
         if name in taken:
             cause = f'person {name!r} has the name of a target; rename one of them'
-            _refuse(table, column.codes == code, cause)
+            table.refuse(column.codes == code, cause)
     return column
-
-
-def _heads(table: CsvTable) -> Heads:
-    place = [_finite(table, name) for name in _PLACE if name in table.numbers]
-    for name, values in zip(_PLACE, place, strict=False):
-        _refuse(table, np.abs(values) > FARTHEST, f'{name} is more than {FARTHEST:g} m')
-    pan, tilt = _finite(table, 'pan'), _finite(table, 'tilt')
-    _refuse(table, np.abs(pan) > 1e6, 'pan is too large for an angle in degrees')
-    _refuse(table, np.abs(tilt) > 90.001, 'tilt must be between -90 and 90 degrees')
-    given = table.numbers.get('confidence', np.ones_like(pan))
-    _refuse(table, (given < 0) | (given > 1), 'confidence must be between 0 and 1')
-    return new_heads(
-        len(pan),
-        position=np.column_stack(place) if place else 0.0,
-        pose=np.column_stack([pan, tilt]),
-        confidence=np.where(given > 0, given, 1.0),
-    )
 
 
 def _time(table: CsvTable, person: Ints) -> Ints:
     """Check each person's clock: sorting would silently shuffle two sessions into one."""
-    time = _finite(table, 'time')
+    time = table.finite('time')
     order = np.argsort(person, kind='stable')
     again = np.diff(person[order]) == 0
     rows, steps = order[1:][again], np.diff(time[order])[again]
@@ -166,18 +160,5 @@ def _labels(table: CsvTable, known: tuple[str, ...]) -> tuple[Ints | None, tuple
     for code, name in enumerate(names):
         if name not in allowed:
             cause = f'label {name!r} is no target and no person; {suggestion(name, allowed)}'
-            _refuse(table, codes == code, cause)
+            table.refuse(codes == code, cause)
     return codes, names
-
-
-def _finite(table: CsvTable, name: str) -> Floats:
-    values = table.numbers[name]
-    _refuse(table, np.isnan(values), f'{name} is empty or NaN')
-    _refuse(table, np.isinf(values), f'{name} is infinite')
-    return values
-
-
-def _refuse(table: CsvTable, wrong: Bools, cause: str) -> None:
-    """Raise for the first wrong row, if there is one."""
-    if wrong.any():
-        raise table.error(int(wrong.argmax()), cause)

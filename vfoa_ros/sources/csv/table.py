@@ -13,7 +13,7 @@ from typing import NamedTuple, TextIO
 import numpy as np
 
 from vfoa_ros.errors import VfoaError
-from vfoa_ros.model.data.arrays import Floats, Ints
+from vfoa_ros.model.data.arrays import Bools, Floats, Ints
 from vfoa_ros.sources.csv.writing import unguarded
 from vfoa_ros.sources.spelling import tidy
 
@@ -44,6 +44,18 @@ class CsvTable:
 
     def error(self, row: int, cause: str) -> VfoaError:
         return VfoaError(f'{self.path}, line {self.lines[row]}: {cause}')
+
+    def refuse(self, wrong: Bools, cause: str) -> None:
+        """Raise for the first wrong row, if there is one."""
+        if wrong.any():
+            raise self.error(int(wrong.argmax()), cause)
+
+    def finite(self, name: str, rows: Bools | bool = True) -> Floats:
+        """Return a column that must have a number in these rows."""
+        values = self.numbers[name]
+        self.refuse(rows & np.isnan(values), f'{name} is empty or NaN')
+        self.refuse(np.isinf(values), f'{name} is infinite')
+        return values
 
 
 def read_table(path: Path, numbers: Sequence[str], names: Sequence[str]) -> CsvTable:
@@ -132,7 +144,7 @@ class _Reader:
 
     def _numbers(self, name: str, cells: Sequence[str], lines: Sequence[int]) -> list[float]:
         try:
-            return list(map(float, cells))
+            return list(map(float, [cell or 'nan' for cell in cells] if '' in cells else cells))
         except ValueError:
             pairs = zip(cells, lines, strict=True)
             return [self._typed_number(name, cell, line) for cell, line in pairs]

@@ -12,6 +12,7 @@ from vfoa_ros.sources.csv.table import CsvTable
 _TIME = {'s': 1.0, 'sec': 1.0, 'seconds': 1.0, 'ms': 1e-3, 'us': 1e-6, 'ns': 1e-9}
 _LENGTH = {'m': 1.0, 'metres': 1.0, 'meters': 1.0, 'cm': 1e-2, 'mm': 1e-3}
 _ANGLE = {'deg': 1.0, '°': 1.0, 'degrees': 1.0, 'rad': 180 / math.pi, 'radians': 180 / math.pi}
+_SHARE = {'%': 0.01}
 _FACTORS = {
     'time': _TIME,
     'x': _LENGTH,
@@ -19,8 +20,12 @@ _FACTORS = {
     'z': _LENGTH,
     'pan': _ANGLE,
     'tilt': _ANGLE,
-    'confidence': {'%': 0.01},
+    'confidence': _SHARE,
+    'gaze_pan': _ANGLE,
+    'gaze_tilt': _ANGLE,
+    'gaze_confidence': _SHARE,
 }
+_INHERITS = {'gaze_pan': 'pan', 'gaze_tilt': 'tilt'}  # Whose unit applies if none is named.
 
 _SLOWEST_STEP = 4.0  # Seconds between poses. In milliseconds, it would be a tracker at 250 Hz.
 _LATEST_TIME = 4e9  # Seconds. Any date since 1970 is past it when given in milliseconds.
@@ -30,7 +35,7 @@ _FARTHEST_TARGET = 50.0  # Metres.
 def convert_units(table: CsvTable) -> None:
     """Bring the columns whose heading names a unit to seconds, metres and degrees."""
     for name, values in table.numbers.items():
-        unit, factors = table.units[name], _FACTORS[name]
+        unit, factors = _unit(table, name), _FACTORS[name]
         if unit and unit not in factors:
             raise VfoaError(
                 f'{table.path}: column {name}: unknown unit {unit!r}; use {", ".join(factors)}'
@@ -54,15 +59,15 @@ def check_seconds(table: CsvTable, time: Floats, steps: Floats) -> None:
         )
 
 
-def check_degrees(table: CsvTable, angles: Floats) -> None:
-    """Refuse pans and tilts (N, 2) that all lie within the range of radians."""
-    if table.units['pan'] or table.units['tilt'] or len(angles) < 3:
+def check_degrees(table: CsvTable, angles: Floats, pan: str = 'pan', tilt: str = 'tilt') -> None:
+    """Refuse the angles (N, 2) of these two columns if they all lie in the range of radians."""
+    if _unit(table, pan) or _unit(table, tilt) or len(angles) < 3:
         return
     if (np.abs(angles) <= (6.3, 1.6)).all() and (angles % 0.5).any():
         raise VfoaError(
-            f'{table.path}: columns pan and tilt: the angles are all so small that they look like '
-            "radians; call the columns 'pan (rad)' and 'tilt (rad)', or if they are degrees, "
-            "'pan (deg)' and 'tilt (deg)'"
+            f'{table.path}: columns {pan} and {tilt}: the angles are all so small that they look '
+            f"like radians; call the columns '{pan} (rad)' and '{tilt} (rad)', or if they are "
+            f"degrees, '{pan} (deg)' and '{tilt} (deg)'"
         )
 
 
@@ -95,3 +100,7 @@ def nanoseconds(time: Floats) -> Ints:
     fraction = np.rint((time - whole) * (1e9 / tick)).astype(np.int64) * tick
     stamps: Ints = whole.astype(np.int64) * 1_000_000_000 + fraction
     return stamps
+
+
+def _unit(table: CsvTable, name: str) -> str:
+    return table.units[name] or table.units.get(_INHERITS.get(name, name), '')

@@ -8,12 +8,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from vfoa_ros.model.data.arrays import Ints
+from vfoa_ros.model.data.arrays import Floats, Ints
+from vfoa_ros.model.data.heads import Heads
 from vfoa_ros.model.data.recording import Recording
 
 Column = Sequence[Any] | NDArray[Any]
 
 _BLOCK = 16384  # Rows held as text at once.
+_DECIMALS = {
+    **dict.fromkeys(('x', 'y', 'z', 'confidence', 'gaze_confidence'), 3),
+    **dict.fromkeys(('pan', 'tilt', 'gaze_pan', 'gaze_tilt'), 2),
+}
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 _NEEDS_QUOTES = re.compile(r'[,;"\t\r\n]')
 
@@ -41,21 +46,27 @@ def write_recording(
     path: Path,
     recording: Recording,
     extra: Mapping[str, Column] | None = None,
+    *,
+    gaze: bool = False,
 ) -> None:
-    """Write a recording, its optional columns if it has them, and then the ``extra`` columns."""
+    """Write a recording, with ``extra`` columns and those optional ones that it has values for.
+
+    With ``gaze``, the gaze's columns are there even if all are empty.
+    """
+    heads = recording.heads
     columns: dict[str, Column] = {
         'time': seconds(recording.time),
         'person': named(recording.person, recording.people),
     }
-    decimals = {'x': 3, 'y': 3, 'z': 3, 'pan': 2, 'tilt': 2}
-    heads = recording.heads
-    columns.update(zip(decimals, [*heads['position'].T, *heads['pose'].T], strict=True))
+    columns.update(zip(('x', 'y', 'z'), heads['position'].T, strict=True))
+    columns.update(zip(('pan', 'tilt'), heads['pose'].T, strict=True))
     if recording.label is not None:
         columns['label'] = named(recording.label, recording.labels)
-    if (heads['confidence'] != 1).any():
-        # Zero would read back as "not given", which is full confidence.
-        columns['confidence'] = heads['confidence'].clip(min=0.001)
-    write_table(path, {**columns, **(extra or {})}, {**decimals, 'confidence': 3})
+    columns.update(_confidence_column('confidence', heads['confidence']))
+    columns.update(extra or {})
+    if gaze or heads['gaze_confidence'].any():
+        columns.update(_gaze_columns(heads))
+    write_table(path, columns, _DECIMALS)
 
 
 def seconds(nanoseconds: Column) -> NDArray[np.timedelta64]:
@@ -75,6 +86,17 @@ def named(codes: Ints, names: Sequence[str]) -> NDArray[np.object_]:
 def unguarded(name: str) -> str:
     """Take off the apostrophe that keeps a spreadsheet from running a name as a formula."""
     return name[1:] if name.startswith("'") and _FORMULA.match(name) else name
+
+
+def _gaze_columns(heads: Heads) -> dict[str, Column]:
+    unread = heads['gaze_confidence'] == 0
+    pan, tilt, confidence = np.where(unread, np.nan, [*heads['gaze'].T, heads['gaze_confidence']])
+    return {'gaze_pan': pan, 'gaze_tilt': tilt, **_confidence_column('gaze_confidence', confidence)}
+
+
+def _confidence_column(name: str, values: Floats) -> dict[str, Column]:
+    """Leave the column out if all are 1. None is rounded to 0, which would read back as 1."""
+    return {name: values.clip(min=0.001)} if (values < 1).any() else {}
 
 
 def _cells(block: Column, places: int | None) -> list[str]:
