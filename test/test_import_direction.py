@@ -11,14 +11,15 @@ PACKAGE = Path(__file__).resolve().parents[1] / 'vfoa_ros'
 MIDDLE = {'analysis', 'sources', 'vision'}
 BELOW = {
     'errors': set(),
+    'installing': set(),
     'model': {'errors'},
     'people': {'errors', 'model'},
     'analysis': {'errors', 'model'},
     'sources': {'errors', 'model', 'people'},
-    'vision': {'errors', 'model', 'sources'},
+    'vision': {'errors', 'installing', 'model', 'sources'},
     'nodes': {'errors', 'model', 'msg', *MIDDLE},
     'client': {'errors', 'model', 'msg', 'nodes'},
-    'cli': {'errors', 'model', *MIDDLE},
+    'cli': {'errors', 'installing', 'model', *MIDDLE},
 }
 EXCEPTIONS = {'cli/commands/replay.py': {'nodes'}}  # It is the one command that joins a ROS graph.
 ROS_PREFIXES = ('rcl', 'rosidl', 'ament', 'launch', 'tf2', 'cv_bridge')

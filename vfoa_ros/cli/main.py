@@ -4,12 +4,12 @@ import importlib
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib.metadata import version
 from typing import Any
 
 import click
 
 from vfoa_ros.errors import VfoaError
+from vfoa_ros.installing import how_to_install
 
 COMMANDS = ('decode', 'evaluate', 'headpose', 'render', 'replay', 'simulate', 'train', 'tune')
 """Each is the ``command`` of the module of that name in ``vfoa_ros.cli.commands``."""
@@ -20,9 +20,6 @@ _ENVIRONMENT = {
     'OPENCV_LOG_LEVEL': 'OFF',  # OpenCV and FFmpeg would add to the one line about a bad file.
     'OPENCV_FFMPEG_LOGLEVEL': '-8',
 }
-
-# What rosdep does not install: the pip package of each module.
-_OPTIONAL = {'rosbags': 'rosbags', 'cmaes': 'cmaes', 'sklearn': 'scikit-learn'}
 
 
 class LazyGroup(click.Group):
@@ -56,21 +53,12 @@ def _one_line_errors() -> Iterator[None]:
     except VfoaError as error:
         raise click.ClickException(' '.join(str(error).splitlines())) from None
     except ModuleNotFoundError as error:
-        raise click.ClickException(_how_to_install((error.name or '').partition('.')[0])) from None
+        raise click.ClickException(how_to_install((error.name or '').partition('.')[0])) from None
     except BrokenPipeError:
         raise  # `vfoa decode ... | head` is no error, and click ends it quietly.
     except OSError as error:
         named = f'{error.filename}: {error.strerror}' if error.filename else str(error)
         raise click.ClickException(named) from None
-
-
-def _how_to_install(module: str) -> str:
-    missing = f'the Python module {module} is missing'
-    if module not in _OPTIONAL:
-        return f'{missing}: run rosdep install, or without ROS, pip install . in the checkout'
-    # Ubuntu 24.04 refuses a plain pip install, and a newer NumPy would break ROS's own modules.
-    packages = f'{_OPTIONAL[module]} numpy=={version("numpy")}'
-    return f'{missing}: PIP_BREAK_SYSTEM_PACKAGES=1 pip install {packages}'
 
 
 @click.group(cls=LazyGroup, context_settings={'help_option_names': ['-h', '--help']})

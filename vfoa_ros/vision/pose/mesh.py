@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from vfoa_ros.installing import OPENCV, pip_command
 from vfoa_ros.model.data.arrays import Floats
 from vfoa_ros.vision.detection.face import Face, Image, cut_out
 from vfoa_ros.vision.io.downloads import FACE_MESH, ModelUnavailableError, model_path
@@ -32,7 +33,7 @@ class FaceMesh:
     def __init__(self) -> None:
         too_old = ModelUnavailableError(
             f'OpenCV {cv2.__version__} cannot load the face mesh; for one that can, run '
-            "PIP_BREAK_SYSTEM_PACKAGES=1 pip install --user --no-deps 'opencv-python>=4.10,<5'"
+            + pip_command(OPENCV)
         )
         if not hasattr(cv2.dnn, 'readNetFromTFLite'):
             raise too_old
