@@ -12,7 +12,7 @@ import pytest
 from click.testing import CliRunner
 
 from vfoa_ros.cli.main import main
-from vfoa_ros.sources.config.params_file import read_settings
+from vfoa_ros.sources.config.params_file import read_params
 from vfoa_ros.sources.config.scene_file import DEFAULT_SCENE, read_scene
 from vfoa_ros.sources.loading import load_recording
 
@@ -75,7 +75,7 @@ def test_the_examples_of_the_file_formats_can_be_read(tmp_path):
     examples = re.findall(r'```(?:csv|yaml)\n(.*?)```', page, re.DOTALL)
     for name, example in zip(('poses', 'scene', 'params'), examples, strict=True):
         (tmp_path / name).write_text(example, encoding='utf-8')
-    settings = read_settings(None, tmp_path / 'params')
+    settings = read_params(tmp_path / 'params').settings
     assert settings.robot_frame == 'Head'
     assert len(read_scene(tmp_path / 'scene').targets) == 5
     assert load_recording(tmp_path / 'poses', DEFAULT_SCENE, settings).people == ('anna', 'ben')

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 from vfoa_ros.cli.main import main
 from vfoa_ros.model.settings import PRESETS
-from vfoa_ros.sources.config.params_file import read_settings
+from vfoa_ros.sources.config.params_file import read_params
 
 ODD_NAMES = {'landscape': '<script>"x"&', 'portrait': '絵画 لوحة', 'still_life': '[bold]=1+1[/]'}
 
@@ -108,7 +108,7 @@ def test_tuned_settings_load_and_score_better(visit, tmp_path):
     whole = json.loads(succeeds('evaluate', *visit, '--params', 'narrow.yaml', '--json'))
     assert scores['untuned'].items() < whole['narrow.yaml'].items()
     assert sorted(fold['people'] for fold in scores['folds']) == [['visitor_1'], ['visitor_2']]
-    assert read_settings(None, tmp_path / 'tuned.yaml').cone_angle > 10
+    assert read_params(tmp_path / 'tuned.yaml').settings.cone_angle > 10
     assert 'ros__parameters' in yaml.safe_load((tmp_path / 'tuned.yaml').read_text())['/**']
 
 

@@ -1,8 +1,10 @@
 """The node's own interface: answers, parameters, starting and stopping."""
 
+import shutil
 import signal
 import subprocess
 import sys
+from dataclasses import asdict
 
 import pytest
 from live import ROOM, ROOT, Talk, head, heads, targets_of
@@ -11,7 +13,7 @@ from rclpy.parameter import parameter_value_to_python
 
 from vfoa_ros.model.settings import declarations, preset
 from vfoa_ros.msg import FocusEvent
-from vfoa_ros.sources.config.params_file import write_params
+from vfoa_ros.sources.config.params_file import read_params, write_params
 from vfoa_ros.sources.config.scene_file import read_scene
 
 
@@ -81,6 +83,37 @@ def test_settings_preset_and_scene_change_in_mid_stream(graph, talk, tmp_path):
     answer = talk.show(aside, frames=1)
     assert targets_of(answer) == {'anna': 'lamp'}
     assert 'poster' not in answer.target_ids
+
+
+def test_a_setting_that_follows_another_shows_its_true_value(graph, talk):
+    follower = next(each for each in declarations().values() if each.follows)
+    names, usual = [follower.follows, follower.name], follower.default
+    for values, expected in (
+        ({follower.follows: 0.9 * usual}, [0.9, 0.9]),
+        ({follower.name: 0.8 * usual}, [0.9, 0.8]),
+        ({follower.follows: 0.7 * usual}, [0.7, 0.8]),  # Once set by name, it follows no more.
+    ):
+        assert graph.set_parameters('/vfoa_node', **values).successful
+        assert list(parameters(graph, names).values()) == [share * usual for share in expected]
+
+
+def test_the_node_and_the_command_read_a_file_alike(graph, tmp_path, monkeypatch):
+    monkeypatch.setenv('HOME', str(tmp_path))
+    shutil.copy(ROOM, tmp_path)
+    (path := tmp_path / 'params.yaml').write_text(
+        '/**: {ros__parameters: {scene: ~/room.yaml, wheel_radius: 3, tags: [], cone_angle: 9}}\n'
+        '/left/vfoa_node: {ros__parameters: {pose_axes: y, rename_time: 1.0, pose_topics: []}}\n'
+        '/left/*: {ros__parameters: {rename_time: 2.0}}\n'
+        '/right/**: {ros__parameters: {cone_angle: 11}}\n'
+    )
+    graph.start('vfoa_node', '--params-file', path, '-r', '__ns:=/left')
+    warnings = []
+    read = read_params(path, None, warnings.append)
+    assert parameters(graph, declarations(), '/left/vfoa_node') == asdict(read.settings)
+    assert read.scene_path == tmp_path / 'room.yaml'
+    assert 'poster' in Talk(graph, '/left').show(head('anna', 'robot')).target_ids
+    assert len(warnings) == 2
+    assert all(warning.partition(': ')[2] in graph.log for warning in warnings)
 
 
 def test_a_tuned_file_loads_in_any_namespace(graph, tmp_path):

@@ -1,5 +1,7 @@
 """Scene and parameter files as people type them."""
 
+from pathlib import Path
+
 import pytest
 import yaml
 
@@ -7,7 +9,7 @@ from vfoa_ros.errors import VfoaError
 from vfoa_ros.model.data.limits import MAX_TARGETS
 from vfoa_ros.model.data.scene import Scene, Target
 from vfoa_ros.model.settings import PRESETS, Settings, preset
-from vfoa_ros.sources.config.params_file import read_settings, write_params
+from vfoa_ros.sources.config.params_file import read_params, write_params
 from vfoa_ros.sources.config.scene_file import read_scene, write_scene
 
 ROOM = """\
@@ -93,24 +95,39 @@ def test_a_bad_scene_is_refused_with_the_cause(file, cause):
         '/**: {ros__parameters: {rename_time: 9.0, robot_frame: Head}}\n'
         '/nao/vfoa_node: {ros__parameters: {rename_time: 2.0}}\n'
         'other_node: {ros__parameters: {rename_time: 5.0, speed: 3}}',
+        '/nao/vfoa_node: {ros__parameters: {rename_time: 2.0, robot_frame: Head}}\n'
+        '/pepper/**: {ros__parameters: {rename_time: 5.0}}',
+        '/**/vfoa_node: {ros__parameters: {rename_time: 2.0}}\n'
+        '/nao/*: {ros__parameters: {robot_frame: Head}}',
+        '/left/vfoa_node: &both {ros__parameters: {rename_time: 2.0, robot_frame: Head}}\n'
+        '/right/vfoa_node: *both',
     ],
 )
 def test_parameters_in_any_form(file, content):
     expected = preset('cone').changed(rename_time=2.0, robot_frame='Head')
-    assert read_settings('cone', file(content)) == expected
+    assert read_params(file(content), 'cone').settings == expected
 
 
 @pytest.mark.parametrize('name', PRESETS)
 def test_written_parameters_bring_their_preset_and_suit_any_node(tmp_path, name):
     settings, path = preset(name).changed(rename_time=1e-5), tmp_path / 'tuned.yaml'
     write_params(path, settings, 'Fitted\nto one visit')
-    assert read_settings(None, path) == read_settings(name, path) == settings
+    assert read_params(path).settings == read_params(path, name).settings == settings
     parameters = {'preset': name, 'rename_time': 1e-5}
     assert yaml.safe_load(path.read_text()) == {'/**': {'ros__parameters': parameters}}
 
 
+def test_a_scene_may_be_in_the_home_folder_and_other_nodes_parameters_are_ignored(file):
+    content = '/**: {ros__parameters: {scene: ~/room.yaml, wheels: {radius: 3}}}'
+    warnings = []
+    assert read_params(file(content), None, warnings.append).scene_path == Path.home() / 'room.yaml'
+    assert [warning.partition('typed.yaml, ')[2] for warning in warnings] == [
+        "line 1: ignoring 'wheels': there is no such parameter"
+    ]
+
+
 def test_no_file_gives_the_default():
-    assert read_settings(None, None) == Settings()
+    assert read_params(None).settings == Settings()
 
 
 BAD_PARAMETERS = {
@@ -122,6 +139,16 @@ BAD_PARAMETERS = {
     "did you mean 'ros__parameters'": '/**: {ros_parameters: {rename_time: 1}}',
     "belongs under 'ros__parameters'": 'vfoa_node: {rename_time: 1}',
     'no section is for': 'a: {ros__parameters: {}}\nb: {ros__parameters: {}}',
+    "line 1: there is no parameter 'rename_tme'": '/**: {ros__parameters: {rename_tme: 1}}',
+    '/left/vfoa_node and /right/vfoa_node have different': (
+        '/left/vfoa_node: {ros__parameters: {rename_time: 1}}\n'
+        'right: {vfoa_node: {ros__parameters: {robot_frame: Head}}}'
+    ),
+    'over 10,000 names': 'a0: &a0 {}\n'
+    + ''.join(
+        f'a{n + 1}: &a{n + 1} {{{", ".join(f"k{k}: *a{n}" for k in range(20))}}}\n'
+        for n in range(6)
+    ),
     "did you mean 'cone'": 'preset: cnoe',
     "the file is for 'default', not for 'cone'": 'preset: default',
 }
@@ -130,4 +157,4 @@ BAD_PARAMETERS = {
 @pytest.mark.parametrize('cause', BAD_PARAMETERS)
 def test_bad_parameters_are_refused_with_the_cause(file, cause):
     with pytest.raises(VfoaError, match=f'typed.yaml.*{cause}'):
-        read_settings('cone', file(BAD_PARAMETERS[cause]))
+        read_params(file(BAD_PARAMETERS[cause]), 'cone')

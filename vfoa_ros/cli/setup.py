@@ -9,7 +9,7 @@ from vfoa_ros.errors import VfoaError
 from vfoa_ros.model.data.recording import Recording
 from vfoa_ros.model.data.scene import Scene
 from vfoa_ros.model.settings import Settings
-from vfoa_ros.sources.config.params_file import named_scene, read_settings
+from vfoa_ros.sources.config.params_file import read_params
 from vfoa_ros.sources.config.scene_file import read_scene
 from vfoa_ros.sources.loading import load_recording
 
@@ -43,6 +43,7 @@ def set_up(
     topics: Sequence[str] = (),
 ) -> Setup:
     """Refuse outputs that would replace an input, and read the files that the options name."""
-    scene_path = scene_path or named_scene(params_path)
+    parameters = read_params(params_path, preset_name, warn)
+    scene_path = scene_path or parameters.scene_path
     check_outputs(outputs, [*inputs, scene_path, params_path])
-    return Setup(read_scene(scene_path), read_settings(preset_name, params_path), topics)
+    return Setup(read_scene(scene_path), parameters.settings, topics)
