@@ -53,6 +53,14 @@ def heads(stamp, frame, *people):
     return new('vfoa_ros/HeadPoseArray', header(stamp, frame), list(people))
 
 
+def with_gaze(head, gaze=(0.0, 0.0, 0.0), confidence=0.0):
+    return new('vfoa_ros/HeadGaze', head, new('geometry_msgs/Vector3', *gaze), confidence)
+
+
+def gazes(stamp, frame, *people):
+    return new('vfoa_ros/HeadGazeArray', header(stamp, frame), list(people))
+
+
 def pose_stamped(stamp, frame, position, rotation=UPRIGHT):
     return new('geometry_msgs/PoseStamped', header(stamp, frame), pose(position, rotation))
 

@@ -33,7 +33,8 @@ def command(
 ) -> None:
     """Play a CSV file or a bag into a running ROS graph, with /clock.
 
-    A CSV file goes to head_poses, in the scene's frame. A bag keeps its own topics.
+    A CSV file goes to head_poses, and to head_gazes if it has a gaze, in the scene's frame. A bag
+    keeps its own topics.
     """
     # ROS and rosbags are optional.
     from vfoa_ros.sources.bags.playlist import bag_playlist, recording_playlist

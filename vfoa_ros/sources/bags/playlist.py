@@ -10,7 +10,7 @@ from vfoa_ros.model.data.recording import Recording
 from vfoa_ros.sources.bags.bag import Bag
 from vfoa_ros.sources.bags.topics import HEADS_INPUTS
 from vfoa_ros.sources.bags.types import IDS, POSE
-from vfoa_ros.sources.bags.writing import recording_messages
+from vfoa_ros.sources.bags.writing import heads_topics, recording_messages
 from vfoa_ros.sources.messages.inputs import HEAD_POSES
 
 # A bag may hold these topics and types, but the running nodes publish them anew.
@@ -51,10 +51,11 @@ def bag_playlist(
 
 def recording_playlist(recording: Recording, frame: str | None) -> Playlist:
     """List a recording's heads. With no TF ``frame``, a node takes them to be in its own."""
+    topics = heads_topics(recording)
 
     def messages() -> Iterator[tuple[str, int, bytes]]:
-        for topic, kind, time, data in recording_messages(recording, frame or ''):
-            if kind == HEAD_POSES:
+        for topic, _, time, data in recording_messages(recording, frame or ''):
+            if topic in topics:
                 yield topic, time, data
 
-    return Playlist({'/head_poses': HEAD_POSES}, messages, len(recording.stamps))
+    return Playlist(topics, messages, len(topics) * len(recording.stamps))

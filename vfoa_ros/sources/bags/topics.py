@@ -3,7 +3,9 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import chain
 from pathlib import PurePosixPath
+from posixpath import dirname
 from typing import Any
 
 from vfoa_ros.errors import VfoaError
@@ -20,30 +22,21 @@ Handler = Callable[[Any, int], list[Observation] | None]
 HEADS_INPUTS = {each.type: each for each in INPUTS if each.kind == 'heads'}
 """The inputs that hold everybody's heads, by their type."""
 
+_FACES = '/humans/faces/tracked'
 _FEATURE = re.compile(r'/humans/(?:persons|voices)/([^/]+)/(face_id|voice_id|is_speaking)$')
 
 
 def pose_topics(bag: Bag, chosen: Sequence[str]) -> list[str]:
-    """Return the topics that the heads come from: those chosen, or the only candidate."""
-    candidates = [
-        topic
-        for topic, kind in sorted(bag.topics.items())
-        if kind in (*HEADS_INPUTS, POSE)
-        or (kind == IDS and topic.endswith('/humans/faces/tracked'))
-    ]
-    if not candidates:
-        kinds = ', '.join(map(_short, (*HEADS_INPUTS, POSE)))
-        raise VfoaError(
-            f'{bag.path}: no topic has head poses ({kinds} or ROS4HRI faces); '
-            f'the bag has {", ".join(sorted(bag.topics)[:20]) or "no messages"}'
-        )
-    listed = ', '.join(f'{topic} ({_short(bag.topics[topic])})' for topic in candidates)
-    rooted = {topic.lstrip('/'): topic for topic in candidates}
+    """Return the topics that the heads come from: those chosen, or those of the only tracker."""
+    trackers = _trackers(bag)
+    listed = ', '.join(f'{topic} ({_short(bag.topics[topic])})' for topic in trackers)
+    rooted = {topic.lstrip('/'): topics for topic, topics in trackers.items()}
     for name in chosen:
         if name.lstrip('/') not in rooted:
             raise VfoaError(f'{bag.path}: there are no head poses on {name}; choose from {listed}')
-    topics = list(dict.fromkeys(rooted[name.lstrip('/')] for name in chosen)) or candidates
-    if len(topics) > 1 and not (chosen and all(bag.topics[topic] == POSE for topic in topics)):
+    used = dict.fromkeys([rooted[name.lstrip('/')] for name in chosen] or trackers.values())
+    topics = list(chain(*used))
+    if len(used) > 1 and not (chosen and all(bag.topics[topic] == POSE for topic in topics)):
         raise VfoaError(
             f'{bag.path}: several topics may hold head poses: {listed}; choose one with --topic, '
             'or repeat it for PoseStamped topics, one a person'
@@ -71,7 +64,37 @@ def handlers(bag: Bag, sources: Sequence[str], intake: Intake) -> dict[str, Hand
             connected[topic] = _feature_handler(intake, match[1], match[2])
     for topic, person in people_of(sources).items():
         connected[topic] = _heads_handler(intake, bag.topics[topic], person)
+    kinds = {bag.topics[topic] for topic in sources}
+    published = {each.topic for each in INPUTS if each.type in kinds}
+    intake.has_publisher = lambda topic: topic in published
     return {topic: handler for topic, handler in connected.items() if topic}
+
+
+def _trackers(bag: Bag) -> dict[str, tuple[str, ...]]:
+    """Map each topic that has heads to all the topics of its tracker."""
+    candidates = [
+        topic
+        for topic, kind in sorted(bag.topics.items())
+        if kind in (*HEADS_INPUTS, POSE) or (kind == IDS and topic.endswith(_FACES))
+    ]
+    if not candidates:
+        kinds = ', '.join(map(_short, (*HEADS_INPUTS, POSE)))
+        raise VfoaError(
+            f'{bag.path}: no topic has head poses ({kinds} or ROS4HRI faces); '
+            f'the bag has {", ".join(sorted(bag.topics)[:20]) or "no messages"}'
+        )
+    return {topic: _same_tracker(bag, topic, candidates) for topic in candidates}
+
+
+def _same_tracker(bag: Bag, topic: str, candidates: Sequence[str]) -> tuple[str, ...]:
+    """Join the topics of one namespace, as /head_poses and /head_gazes, if their types differ."""
+    beside = tuple(
+        other
+        for other in candidates
+        if bag.topics[other] in HEADS_INPUTS and dirname(other) == dirname(topic)
+    )
+    distinct = len({bag.topics[other] for other in beside}) == len(beside)
+    return beside if topic in beside and distinct else (topic,)
 
 
 def _ending(wanted: Input) -> str:

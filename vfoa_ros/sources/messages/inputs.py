@@ -7,6 +7,7 @@ from vfoa_ros.model.data.observation import Observation
 from vfoa_ros.sources.messages.intake import Intake
 
 HEAD_POSES = 'vfoa_ros/msg/HeadPoseArray'
+HEAD_GAZES = 'vfoa_ros/msg/HeadGazeArray'
 TARGETS = 'vfoa_ros/msg/TargetArray'
 DIALOG = 'vfoa_ros/msg/DialogContext'
 TRANSFORMS = 'tf2_msgs/msg/TFMessage'
@@ -43,6 +44,7 @@ def _stored(take: Callable[[Intake, Any], None]) -> Read:
 
 
 INPUTS = (
+    Input('head_gazes', HEAD_GAZES, Intake.head_gazes, 'heads'),
     Input('head_poses', HEAD_POSES, Intake.head_poses, 'heads'),
     Input('/tf', TRANSFORMS, Intake.transforms, 'stream'),
     Input('/tf_static', TRANSFORMS, Intake.static_transforms, 'latched'),

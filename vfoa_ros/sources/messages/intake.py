@@ -5,7 +5,7 @@ message arrived, in nanoseconds: the node's clock, or the time that a bag record
 """
 
 from collections import deque
-from collections.abc import Sized
+from collections.abc import Callable, Sized
 from typing import Any
 
 from vfoa_ros.model.data.limits import MAX_PEOPLE
@@ -15,8 +15,9 @@ from vfoa_ros.model.data.time import SECOND
 from vfoa_ros.model.settings.inputs import InputSettings
 from vfoa_ros.sources.messages.dialog import DialogBuffer
 from vfoa_ros.sources.messages.placer import Placer
-from vfoa_ros.sources.messages.sighting import ReportedHead, Sighting, read_heads, read_pose
-from vfoa_ros.sources.messages.stamps import NEWEST, Timeline, stamp_of
+from vfoa_ros.sources.messages.sighting import ReportedHead, Sighting, read_gazes, read_heads, read_pose
+from vfoa_ros.sources.messages.stamps import NEWEST, Timeline, stamp_of, waited
+from vfoa_ros.sources.messages.pairing import Pairing, Report
 from vfoa_ros.sources.problems import Problems
 from vfoa_ros.sources.tf.frame_tree import NoTransformError
 
@@ -27,13 +28,16 @@ class Intake:
     """Holds poses, in order, until their transforms have come or ``transform_wait`` has passed.
 
     A method that can complete observations returns them. What is dropped goes to ``problems``.
+    The owner may set ``has_publisher``, which tells whether to expect messages on a topic.
     """
 
     def __init__(self, scene: Scene, settings: InputSettings) -> None:
         self.problems = Problems()
+        self.has_publisher: Callable[[str], bool] = lambda topic: False
         self._placer = Placer(scene, settings, self.problems)
         self._timeline = Timeline(self.problems)
         self._dialog = DialogBuffer()
+        self._pairing = Pairing(lambda: self.has_publisher('head_gazes'))
         self._held: deque[Sighting] = deque()
 
     @property
@@ -66,7 +70,7 @@ class Intake:
     @property
     def holding(self) -> bool:
         """Whether poses are waiting, so that ``tick`` should be called soon."""
-        return bool(self._held)
+        return bool(self._held or self._pairing.waiting)
 
     def placed_targets(self) -> tuple[Target, ...]:
         """Return the targets where they are now, also before anybody is seen."""
@@ -74,21 +78,23 @@ class Intake:
 
     def head_poses(self, message: Any, now: int) -> list[Observation]:
         """Take in a HeadPoseArray."""
-        heads = message.heads
-        if self._is_too_many(heads):
-            return []
-        return self._take('head_poses', message.header, now, read_heads(heads, self.problems))
+        return self._pair(Report(message, False, stamp_of(message.header), now))
+
+    def head_gazes(self, message: Any, now: int) -> list[Observation]:
+        """Take in a HeadGazeArray, which replaces any HeadPoseArray with the same stamp."""
+        return self._pair(Report(message, True, stamp_of(message.header), now))
 
     def pose(self, person: str, message: Any, now: int) -> list[Observation]:
         """Take in one person's PoseStamped."""
         heads = read_pose(person, message.pose, self.settings.pose_axes, self.problems)
-        return self._take(person, message.header, now, heads)
+        return self._hold(person, message.header, now, heads) + self.tick(now)
 
     def faces(self, message: Any, now: int) -> list[Observation]:
         """Take in the IdsList of ROS4HRI's tracked faces."""
         if self._is_too_many(message.ids):
             return []
-        return self._take('faces', message.header, now, [], tuple(dict.fromkeys(message.ids)))
+        faces = tuple(dict.fromkeys(message.ids))
+        return self._hold('faces', message.header, now, [], faces) + self.tick(now)
 
     def transforms(self, message: Any, now: int) -> list[Observation]:
         """Take in a TFMessage of /tf."""
@@ -126,6 +132,21 @@ class Intake:
 
     def tick(self, now: int, *, final: bool = False) -> list[Observation]:
         """Release the poses that need wait no longer; all of them if the input has ended."""
+        ended = self._hold_reports(self._pairing.overdue(now, final=final))
+        return ended + self._release(now, final=final)
+
+    def _pair(self, report: Report) -> list[Observation]:
+        return self._hold_reports(self._pairing.add(report)) + self._release(report.arrived)
+
+    def _hold_reports(self, reports: list[Report]) -> list[Observation]:
+        ended = []
+        for message, has_gaze, _, arrived in reports:
+            if not self._is_too_many(message.heads):
+                heads = (read_gazes if has_gaze else read_heads)(message.heads, self.problems)
+                ended += self._hold('head_poses', message.header, arrived, heads)
+        return ended
+
+    def _release(self, now: int, *, final: bool = False) -> list[Observation]:
         observations, held = [], self._held
         while held:
             patient = not final and self._may_wait(now)
@@ -138,7 +159,7 @@ class Intake:
             held.popleft()
         return observations
 
-    def _take(
+    def _hold(
         self,
         source: str,
         header: Any,
@@ -146,12 +167,13 @@ class Intake:
         heads: list[ReportedHead],
         faces: tuple[str, ...] = (),
     ) -> list[Observation]:
+        """Queue a sighting. If its stamp starts a new run, return the rest of the old one."""
         stamp = sent = stamp_of(header)
         ended: list[Observation] = []
         if sent or heads or faces:
             stamp = self._timeline.read(source, sent, now)
             if self._timeline.went_back:
-                ended = self.tick(now, final=True)
+                ended = self._release(now, final=True)
                 self._placer.tree.rewind(stamp)
         else:  # An empty message with no stamp says nothing about anybody's clock.
             stamp = self._timeline.latest
@@ -159,13 +181,11 @@ class Intake:
         speaking, mentioned = self._dialog.take(now)
         sent = sent if sent == stamp else NEWEST
         self._held.append(Sighting(stamp, sent, now, frame, heads, faces, speaking, mentioned))
-        return ended + self.tick(now)
+        return ended
 
     def _may_wait(self, now: int) -> bool:
-        first, last = self._held[0], self._held[-1]
-        # Without /clock, a node on simulated time stands still: then the stamps tell the time.
-        waited = now - first.arrived or max(last.stamp - first.stamp, 0)
-        return 0 <= waited < self.settings.transform_wait * SECOND and len(self._held) < _MOST_HELD
+        held, longest = self._held, self.settings.transform_wait * SECOND
+        return 0 <= waited(held[0], held[-1], now) < longest and len(held) < _MOST_HELD
 
     def _is_too_many(self, people: Sized) -> bool:
         if too_many := len(people) > MAX_PEOPLE:

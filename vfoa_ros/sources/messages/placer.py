@@ -35,7 +35,7 @@ class Placer:
     def observe(self, sighting: Sighting, now: int, patient: bool) -> Observation:
         """Place a sighting. A missing link raises, and while ``patient`` a late one does too."""
         if sighting.faces:
-            sighting = with_poses(sighting, self.tree, patient, self._problems)
+            sighting = with_poses(sighting, self.tree, now, patient, self._problems)
             if patient and self.face_names.awaits_person([head.person for head in sighting.heads]):
                 raise NoTransformError("a new face's person is not known yet")
         heads = self._in_decoding_frame(sighting, now, patient)
@@ -131,4 +131,6 @@ def _records(heads: Collection[ReportedHead]) -> Heads:
         position=[head.position for head in heads],
         pose=[direction(head.facing) for head in heads],
         confidence=[head.confidence for head in heads],
+        gaze=[direction(head.gaze) if head.gaze else (0.0, 0.0) for head in heads],
+        gaze_confidence=[head.gaze_confidence for head in heads],
     )

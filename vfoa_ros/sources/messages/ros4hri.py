@@ -1,4 +1,6 @@
-"""ROS4HRI (REP 155): the poses of the listed faces, which come through TF."""
+"""ROS4HRI (REP 155): the poses and gazes of the listed faces, which come through TF."""
+
+import math
 
 from vfoa_ros.model.data.time import SECOND
 from vfoa_ros.sources.messages.sighting import ReportedHead, Sighting
@@ -6,13 +8,20 @@ from vfoa_ros.sources.problems import Problems
 from vfoa_ros.sources.tf.decoding_frame import FACE_PREFIX
 from vfoa_ros.sources.tf.frame_tree import STALE, FrameTree, NoTransformError
 from vfoa_ros.sources.tf.link import Link
-from vfoa_ros.sources.tf.transform import compose
+from vfoa_ros.sources.tf.transform import Vector, compose, rotate
 
 _SAME_IMAGE = SECOND // 200
 _SEEN_WITHIN = SECOND // 6  # Some detectors stamp a face later than its image.
 
+_GAZE_PREFIX = 'gaze_'
 
-def with_poses(sighting: Sighting, tree: FrameTree, patient: bool, problems: Problems) -> Sighting:
+# A detector that does not read the eyes copies the face's direction into the gaze frame, and one
+# that gets the axes wrong is off by 90 degrees or more. Real eyes are between these two cosines.
+_ALONG_THE_FACE = math.cos(math.radians(0.1))
+_WIDEST_GAZE = math.cos(math.radians(80.0))
+
+
+def with_poses(sighting: Sighting, tree: FrameTree, now: int, patient: bool, problems: Problems) -> Sighting:
     """Fill in the heads of the listed faces. One that the detector has missed is left out."""
     frame = ''
     heads: list[ReportedHead] = []
@@ -26,8 +35,32 @@ def with_poses(sighting: Sighting, tree: FrameTree, patient: bool, problems: Pro
         elif (stamp := _seen_at(link, sighting)) is not None:
             frame = frame or link.parent
             pose = compose(tree.lookup(frame, link.parent, stamp), link.at(stamp))
-            heads.append(ReportedHead.of(face, pose))
+            head = ReportedHead.of(face, pose)
+            if gaze := _gaze(face, stamp, tree, patient and now - sighting.arrived < _SEEN_WITHIN):
+                head = head._replace(gaze=rotate(pose, gaze), gaze_confidence=1.0)
+            heads.append(head)
     return sighting._replace(frame=frame or sighting.frame, heads=heads)
+
+
+def _gaze(face: str, stamp: int, tree: FrameTree, patient: bool) -> Vector | None:
+    """Return the gaze in the face's own frame, if the eyes were read at about this stamp."""
+    link = tree.links.get(_GAZE_PREFIX + face)
+    if link is None or link.static:
+        return None
+    newest = link.stamps[-1]
+    if patient and _SAME_IMAGE < stamp - newest < STALE and _gaze_at(face, newest, tree):
+        raise NoTransformError(f'the gaze of face {face!r} is late')
+    nearest = link.nearest(stamp)
+    return _gaze_at(face, nearest, tree) if abs(nearest - stamp) <= _SEEN_WITHIN else None
+
+
+def _gaze_at(face: str, stamp: int, tree: FrameTree) -> Vector | None:
+    try:
+        in_face = tree.lookup(FACE_PREFIX + face, _GAZE_PREFIX + face, stamp)
+    except NoTransformError:
+        return None  # The head is still of use.
+    ahead, left, up = rotate(in_face, (0.0, 0.0, 1.0))
+    return (ahead, left, up) if _WIDEST_GAZE < ahead < _ALONG_THE_FACE else None
 
 
 def _is_late(link: Link, sighting: Sighting) -> bool:

@@ -1,7 +1,8 @@
-"""Heads as a tracker saw them, out of HeadPoseArray and PoseStamped messages."""
+"""Heads as a tracker saw them, out of HeadPoseArray, HeadGazeArray and PoseStamped messages."""
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple
@@ -27,6 +28,8 @@ class ReportedHead(NamedTuple):
     position: Vector
     facing: Vector  # Points out of the face.
     confidence: float = 1.0  # Above 0, and up to 1.
+    gaze: Vector | None = None  # Points where the eyes look, if they were read.
+    gaze_confidence: float = 0.0
 
     @classmethod
     def of(
@@ -38,7 +41,8 @@ class ReportedHead(NamedTuple):
     def transformed(self, transform: Transform) -> ReportedHead:
         """Express the head in the parent frame of ``transform``."""
         position, facing = apply(transform, self.position), rotate(transform, self.facing)
-        return ReportedHead(self.person, position, facing, self.confidence)
+        gaze = self.gaze and rotate(transform, self.gaze)
+        return self._replace(position=position, facing=facing, gaze=gaze)
 
 
 class Sighting(NamedTuple):
@@ -56,13 +60,16 @@ class Sighting(NamedTuple):
 
 def read_heads(heads: Iterable[Any], problems: Problems) -> list[ReportedHead]:
     """Read HeadPose messages, leaving out the bad ones."""
-    good = []
-    for head in heads:
-        if pose := from_fields(head.pose.position, head.pose.orientation):
-            good.append(ReportedHead.of(head.person_id, pose, _confidence(head.confidence)))
-        else:
-            _report_bad_pose(head.person_id, problems)
-    return good
+    return [head for sent in heads if (head := _read_head(sent, problems))]
+
+
+def read_gazes(heads: Iterable[Any], problems: Problems) -> list[ReportedHead]:
+    """Read HeadGaze messages, leaving out bad heads and bad gazes."""
+    return [
+        _with_gaze(head, sent, problems)
+        for sent in heads
+        if (head := _read_head(sent.head, problems))
+    ]
 
 
 def read_pose(person: str, pose: Any, face_axis: str, problems: Problems) -> list[ReportedHead]:
@@ -86,6 +93,24 @@ def people_of(topics: Iterable[str]) -> dict[str, str]:
     }
     distinct = len(set(names.values()) - {''}) == len(names)
     return names if distinct else {topic: topic.strip('/') for topic in parts}
+
+
+def _read_head(sent: Any, problems: Problems) -> ReportedHead | None:
+    if pose := from_fields(sent.pose.position, sent.pose.orientation):
+        return ReportedHead.of(sent.person_id, pose, _confidence(sent.confidence))
+    _report_bad_pose(sent.person_id, problems)
+    return None
+
+
+def _with_gaze(head: ReportedHead, sent: Any, problems: Problems) -> ReportedHead:
+    x, y, z = sent.gaze.x, sent.gaze.y, sent.gaze.z
+    length = math.hypot(x, y, z)
+    if 0 < length < math.inf:
+        gaze = x / length, y / length, z / length
+        return head._replace(gaze=gaze, gaze_confidence=_confidence(sent.gaze_confidence))
+    if length != 0:
+        problems.report('bad_gaze', f'dropped the gaze of {head.person!r}: NaN or infinite')
+    return head
 
 
 def _confidence(sent: float) -> float:

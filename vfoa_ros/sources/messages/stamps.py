@@ -1,6 +1,6 @@
 """One timeline out of stamps that may be zero, jump, or come from several clocks."""
 
-from typing import Any
+from typing import Any, Protocol
 
 from vfoa_ros.model.data.time import JUMP, SECOND
 from vfoa_ros.sources.problems import Problems
@@ -20,6 +20,22 @@ def stamp_of(header: Any) -> int:
     stamp = header.stamp
     nanoseconds: int = stamp.sec * SECOND + stamp.nanosec
     return nanoseconds
+
+
+class Queued(Protocol):
+    """A message that is being held."""
+
+    @property
+    def stamp(self) -> int: ...
+
+    @property
+    def arrived(self) -> int: ...
+
+
+def waited(first: Queued, last: Queued, now: int) -> int:
+    """Return how long the first message of a queue has waited."""
+    # Without /clock, a node on simulated time stands still: then the stamps tell the time.
+    return now - first.arrived or max(last.stamp - first.stamp, 0)
 
 
 class Timeline:
