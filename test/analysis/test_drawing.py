@@ -20,8 +20,10 @@ from vfoa_ros.model.tracker import Tracker
 TARGETS = (Target('east', position=(3.0, 0.0, 0.0)), Target('north', position=(0.0, 3.0, 0.0)))
 
 
-def picture(heads, targets=TARGETS):
+def picture(heads, targets=TARGETS, gaze=None):
     poses = heads_from([(x, y, 0, pan, 0, 1) for x, y, pan in heads])
+    if gaze:
+        poses['gaze'], poses['gaze_confidence'] = gaze, 1
     observation = Observation(
         0, tuple(f'p{number}' for number in range(len(heads))), poses, targets
     )
@@ -35,6 +37,13 @@ def picture(heads, targets=TARGETS):
 def test_the_arrow_goes_to_the_focus_with_x_right_and_y_up(pan, right, up):
     rows, columns = np.nonzero((picture([(0, 0, pan)]) == colour(0)[::-1]).all(axis=2))
     assert (columns.max() > 300, rows.min() < 100) == (right, up)
+
+
+@pytest.mark.parametrize('pan', [40, -60])
+def test_a_gaze_adds_a_line_in_its_direction(pan):
+    changed = picture([(0, 0, 0)], gaze=(pan, 0)) != picture([(0, 0, 0)])
+    rows, columns = np.nonzero(changed.any(axis=2))
+    assert np.degrees(np.arctan(np.polyfit(columns, -rows, 1)[0])) == pytest.approx(pan, abs=3)
 
 
 @pytest.mark.parametrize(

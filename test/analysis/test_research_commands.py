@@ -7,6 +7,7 @@ import pytest
 import yaml
 from click.testing import CliRunner
 
+from vfoa_ros.analysis.report.timeline import HEIGHT
 from vfoa_ros.cli.main import main
 from vfoa_ros.model.settings import PRESETS
 from vfoa_ros.sources.config.params_file import read_params
@@ -89,6 +90,22 @@ def test_the_report_is_self_contained_and_names_stay_text(visit, tmp_path, mode)
     assert page.attributes.count(('role', 'img')) == 2 * len(PRESETS)
     paths = [value for key, value in page.attributes if key == 'd']
     assert all(re.fullmatch(r'([Mm][-\d MmlhHV]+)?', path) for path in paths)
+
+
+def test_the_timeline_has_a_dot_for_each_gaze_that_was_read(visit, tmp_path):
+    succeeds('evaluate', *visit, '--report', 'heads.html')
+    assert ('class', 'gaze') not in Page(tmp_path / 'heads.html').attributes
+    rows = [
+        f'{time},2,0,1,170,0,robot,{gaze}' for time, gaze in enumerate(['130,0', ',', '-170,0'])
+    ]
+    (tmp_path / 'visit.csv').write_text(
+        '\n'.join(['time,x,y,z,pan,tilt,label,gaze_pan,gaze_tilt', *rows])
+    )
+    succeeds('evaluate', *visit, '--report', 'eyes.html')
+    attributes = Page(tmp_path / 'eyes.html').attributes
+    _, path = attributes[attributes.index(('class', 'gaze')) + 1]
+    first, rise = map(int, re.findall(r' (-?\d+)h', path))
+    assert 0 < first + rise < first < HEIGHT  # Both are in the picture, the greater pan higher.
 
 
 def test_one_pose_can_be_scored_and_drawn(visit, tmp_path):

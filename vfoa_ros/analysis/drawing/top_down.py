@@ -1,4 +1,4 @@
-"""People, their head directions, the targets, and an arrow for each focus."""
+"""People, their head directions and gazes, the targets, and an arrow for each focus."""
 
 import cmath
 import math
@@ -70,6 +70,9 @@ class TopDown:
         for name, (target, probability) in answers.items():
             if goal := spots.get(target) or self._horizon(spots[name], target, observation.targets):
                 self._arrow(canvas, spots[name], goal, probability)
+        for name, head in zip(observation.people, observation.heads, strict=True):
+            if head['gaze_confidence']:
+                self._gaze(canvas, spots[name], float(head['gaze'][0]))
         for name in heads:
             self._head(canvas, spots[name], pans.get(name))
         self._captions(canvas, spots, answers)
@@ -122,6 +125,12 @@ class TopDown:
         for reach in (3.5, 5.0, 6.5):
             rim = arc(head.centre, reach * self._unit, angle - FAN, angle + FAN)
             canvas.fill([head.centre, *rim], head.colour, 0.09)
+
+    def _gaze(self, canvas: Canvas, head: _Spot, pan: float) -> None:
+        """Draw a dotted line where the eyes point, a little longer than the fan."""
+        way = cmath.rect(self._unit, -math.radians(pan))
+        for reach in np.arange(1.8, 8.0, 0.6).tolist():
+            canvas.fill(arc(head.centre + reach * way, 0.12 * self._unit), INK)
 
     def _arrow(self, canvas: Canvas, head: _Spot, goal: _Spot, probability: float) -> None:
         if abs(goal.centre - head.centre) < goal.radius + 3.2 * self._unit:

@@ -35,6 +35,7 @@ class Timeline(NamedTuple):
     right: str  # The poses that were decoded right,
     wrong: Paths  # the others by their answer,
     unlabelled: str  # and those with no label.
+    gaze: str
     expected: Paths
     reference: str
 
@@ -46,9 +47,12 @@ def timeline(recording: Recording, decoded: Decoded, rows: Ints) -> Timeline:
     width = int(np.clip(span * PIXELS_PER_SECOND, *WIDTH))
     x, first = np.unique(((time - start) / span * (width - 1)).astype(int), return_index=True)
     rows, reach = rows[first], max(LONGEST_GAP * width / span, 1.0)
-    axis = _PanAxis(recording.heads['pose'][rows, 0])
+    heads = recording.heads[rows]
+    eyes_read = heads['gaze_confidence'] > 0
+    pan, gaze = heads['pose'][:, 0], heads['gaze'][eyes_read, 0]
+    axis = _PanAxis(np.concatenate([pan, gaze]))
     label, answer = labels_as(recording, decoded.states)[rows], decoded.target[rows]
-    y = axis.y(recording.heads['pose'][rows, 0])
+    y = axis.y(pan)
     wrong = (label != answer) & (label != -1)
 
     def line(poses: Floats) -> str:
@@ -71,6 +75,7 @@ def timeline(recording: Recording, decoded: Decoded, rows: Ints) -> Timeline:
             for state in np.unique(answer[wrong])
         },
         unlabelled=_dots(x[label == -1], y[label == -1]),
+        gaze=_dots(x[eyes_read], axis.y(gaze)),
         expected={
             n: path for n, poses in (decoded.expected or {}).items() if (path := line(poses))
         },
@@ -79,7 +84,7 @@ def timeline(recording: Recording, decoded: Decoded, rows: Ints) -> Timeline:
 
 
 class _PanAxis:
-    """Spans the poses, around their mean so that they do not wrap in the picture."""
+    """Spans these pans, around their mean so that they do not wrap in the picture."""
 
     def __init__(self, pan: Floats) -> None:
         self._middle = np.angle(np.exp(1j * np.radians(pan)).mean(), deg=True)

@@ -11,7 +11,6 @@ from vfoa_ros.sources.bags.bag import Bag
 from vfoa_ros.sources.bags.topics import HEADS_INPUTS
 from vfoa_ros.sources.bags.types import IDS, POSE
 from vfoa_ros.sources.bags.writing import heads_topics, recording_messages
-from vfoa_ros.sources.messages.inputs import HEAD_POSES
 
 # A bag may hold these topics and types, but the running nodes publish them anew.
 _LIVE_TOPICS = ('/clock', '/rosout', '/parameter_events', '/humans/interactions/gazing')

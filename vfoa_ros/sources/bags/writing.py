@@ -9,7 +9,6 @@ from typing import Any, Final
 import numpy as np
 from rosbags.rosbag2 import Writer
 
-from vfoa_ros.model.data.observation import Observation
 from vfoa_ros.model.data.recording import Recording
 from vfoa_ros.model.data.time import SECOND
 from vfoa_ros.model.geometry.angles import quaternion, unit_vectors

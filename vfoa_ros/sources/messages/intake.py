@@ -14,10 +14,16 @@ from vfoa_ros.model.data.scene import Scene, Target
 from vfoa_ros.model.data.time import SECOND
 from vfoa_ros.model.settings.inputs import InputSettings
 from vfoa_ros.sources.messages.dialog import DialogBuffer
-from vfoa_ros.sources.messages.placer import Placer
-from vfoa_ros.sources.messages.sighting import ReportedHead, Sighting, read_gazes, read_heads, read_pose
-from vfoa_ros.sources.messages.stamps import NEWEST, Timeline, stamp_of, waited
 from vfoa_ros.sources.messages.pairing import Pairing, Report
+from vfoa_ros.sources.messages.placer import Placer
+from vfoa_ros.sources.messages.sighting import (
+    ReportedHead,
+    Sighting,
+    read_gazes,
+    read_heads,
+    read_pose,
+)
+from vfoa_ros.sources.messages.stamps import NEWEST, Timeline, stamp_of, waited
 from vfoa_ros.sources.problems import Problems
 from vfoa_ros.sources.tf.frame_tree import NoTransformError
 

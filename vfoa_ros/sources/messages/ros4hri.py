@@ -21,7 +21,9 @@ _ALONG_THE_FACE = math.cos(math.radians(0.1))
 _WIDEST_GAZE = math.cos(math.radians(80.0))
 
 
-def with_poses(sighting: Sighting, tree: FrameTree, now: int, patient: bool, problems: Problems) -> Sighting:
+def with_poses(
+    sighting: Sighting, tree: FrameTree, now: int, patient: bool, problems: Problems
+) -> Sighting:
     """Fill in the heads of the listed faces. One that the detector has missed is left out."""
     frame = ''
     heads: list[ReportedHead] = []
