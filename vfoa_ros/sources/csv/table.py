@@ -144,10 +144,12 @@ class _Reader:
 
     def _numbers(self, name: str, cells: Sequence[str], lines: Sequence[int]) -> list[float]:
         try:
-            return list(map(float, [cell or 'nan' for cell in cells] if '' in cells else cells))
+            return list(map(float, cells))
         except ValueError:
-            pairs = zip(cells, lines, strict=True)
-            return [self._typed_number(name, cell, line) for cell, line in pairs]
+            return [
+                self._typed_number(name, cell, line) if cell else math.nan
+                for cell, line in zip(cells, lines, strict=True)
+            ]
 
     def _typed_number(self, name: str, cell: str, line: int) -> float:
         try:

@@ -104,8 +104,9 @@ def _cells(block: Column, places: int | None) -> list[str]:
         return _time_cells(block)
     values = block.tolist() if isinstance(block, np.ndarray) else block
     if places is not None:
-        style = f'%.{places}f'
-        return [style % value if value == value else '' for value in values]
+        # One format for the whole block is several times faster than one for each number.
+        text = f'%.{places}f,' * len(values) % tuple(values)
+        return text.replace('nan', '').split(',')[:-1]
     cells = {value: _cell(value) for value in set(values)}
     return list(map(cells.__getitem__, values))
 
@@ -114,9 +115,11 @@ def _time_cells(block: NDArray[np.timedelta64]) -> list[str]:
     places = {'ms': 3, 'us': 6, 'ns': 9}[np.datetime_data(block.dtype)[0]]
     ticks = block.astype(np.int64)
     whole, fraction = np.divmod(np.abs(ticks), 10**places)
-    signs = np.where(ticks < 0, '-', '').tolist()
-    parts = zip(signs, whole.tolist(), fraction.tolist(), strict=True)
-    return list(map(f'%s%d.%0{places}d'.__mod__, parts))
+    parts = np.column_stack([whole, fraction]).ravel().tolist()
+    cells = (f'%d.%0{places}d,' * len(ticks) % tuple(parts)).split(',')[:-1]
+    for row in np.flatnonzero(ticks < 0).tolist():
+        cells[row] = f'-{cells[row]}'
+    return cells
 
 
 def _cell(value: object) -> str:

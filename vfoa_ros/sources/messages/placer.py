@@ -126,11 +126,13 @@ class Placer:
 
 
 def _records(heads: Collection[ReportedHead]) -> Heads:
-    return new_heads(
+    records = new_heads(
         len(heads),
         position=[head.position for head in heads],
         pose=[direction(head.facing) for head in heads],
         confidence=[head.confidence for head in heads],
-        gaze=[direction(head.gaze) if head.gaze else (0.0, 0.0) for head in heads],
-        gaze_confidence=[head.gaze_confidence for head in heads],
     )
+    if any(head.gaze for head in heads):
+        records['gaze'] = [direction(head.gaze) if head.gaze else (0.0, 0.0) for head in heads]
+        records['gaze_confidence'] = [head.gaze_confidence for head in heads]
+    return records
