@@ -50,7 +50,10 @@ class Pairing:
             return []
         if report.has_gaze:
             return self._add_gazes(report)
-        if self._expects_gazes and self._is_overtaken(report):
+        if not (self._expects_gazes or self.waiting):
+            _append_once(self._lone_poses, report.stamp)
+            return [report]
+        if self._is_overtaken(report):
             self._misses += 1
         else:
             self.waiting.append(report)
