@@ -41,6 +41,7 @@ def rows(header, *angles):
 
 def test_a_gaze_is_read_where_it_is_given(read):
     assert gazes(read(EYES)).tolist() == GAZES
+    assert gazes(read(EYES.replace('gaze_', 'Gaze '))).tolist() == GAZES
     assert gazes(read(EYES.replace(',', ';').replace('.', ','))).tolist() == GAZES
 
 
@@ -65,7 +66,7 @@ def test_the_gaze_has_the_unit_of_the_pose_unless_it_names_its_own(read, header,
     ('old', 'new', 'cause'),
     [
         ('gaze_tilt', 'note', "no column 'gaze_tilt', and a gaze needs both"),
-        ('gaze_pan', 'gaze pan', "should 'gaze pan' be called 'gaze_pan'"),
+        ('gaze_pan', 'gaze_pna', "should 'gaze_pna' be called 'gaze_pan'"),
         ('171,2', '171,', 'line 4: gaze_tilt is empty'),
         ('171,2', ',2', 'line 4: gaze_pan is empty'),
         ('171,2', 'inf,2', 'line 4: gaze_pan is infinite'),
@@ -91,7 +92,7 @@ def test_a_gaze_in_radians_is_refused_but_a_stuck_one_is_not(read):
     ('header', 'warning'),
     [
         ('pan,tilt,gaze_pan,gaze_tilt', 'not relative to the head'),
-        ('pan,tilt,Gaze Pan,Gaze Tilt', "no gaze is read; should 'gaze pan' be called 'gaze_pan'"),
+        ('pan,tilt,gazePan,gazeTilt', "no gaze is read; should 'gazepan' be called 'gaze_pan'"),
     ],
 )
 def test_a_gaze_that_is_probably_not_what_was_meant_gets_a_warning(read, header, warning):

@@ -194,10 +194,10 @@ def _cells(line: str, separator: str) -> list[str]:
 
 
 def _heading(cell: str) -> tuple[str, str]:
-    """Split `` Pan (deg)`` into ``pan`` and ``deg``."""
+    """Split `` Gaze Pan (deg)`` into ``gaze_pan`` and ``deg``."""
     text = cell.lstrip('# ').strip().lower()
     match = _HEADING.fullmatch(text[:200])
-    return (match[1], match[2] or '') if match else (text, '')
+    return ('_'.join(match[1].split()), match[2] or '') if match else (text, '')
 
 
 def _codes(cells: Sequence[str], seen: dict[str, int]) -> list[int]:
