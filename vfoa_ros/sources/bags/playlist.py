@@ -9,8 +9,9 @@ from vfoa_ros.errors import VfoaError
 from vfoa_ros.model.data.recording import Recording
 from vfoa_ros.sources.bags.bag import Bag
 from vfoa_ros.sources.bags.topics import HEADS_INPUTS
-from vfoa_ros.sources.bags.types import IDS, POSE
+from vfoa_ros.sources.bags.types import POSE
 from vfoa_ros.sources.bags.writing import heads_topics, recording_messages
+from vfoa_ros.sources.messages.inputs import IDS
 
 # A bag may hold these topics and types, but the running nodes publish them anew.
 _LIVE_TOPICS = ('/clock', '/rosout', '/parameter_events', '/humans/interactions/gazing')

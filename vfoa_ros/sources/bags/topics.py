@@ -11,8 +11,8 @@ from typing import Any
 from vfoa_ros.errors import VfoaError
 from vfoa_ros.model.data.observation import Observation
 from vfoa_ros.sources.bags.bag import Bag
-from vfoa_ros.sources.bags.types import IDS, POSE
-from vfoa_ros.sources.messages.inputs import INPUTS, Input
+from vfoa_ros.sources.bags.types import POSE
+from vfoa_ros.sources.messages.inputs import IDS, INPUTS, Input
 from vfoa_ros.sources.messages.intake import Intake
 from vfoa_ros.sources.messages.sighting import people_of
 

@@ -6,9 +6,10 @@ from importlib.resources import files
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from rosbags.typesys.store import Typestore
 
+from vfoa_ros.sources.messages.inputs import DEFINITIONS
+
 FOCUS = 'vfoa_ros/msg/FocusArray'
 POSE = 'geometry_msgs/msg/PoseStamped'
-IDS = 'hri_msgs/msg/IdsList'
 
 LABELS_TOPIC = 'focus_labels'
 """The true focus, in a labelled bag: a FocusArray for each HeadPoseArray."""
@@ -18,10 +19,13 @@ LABELS_TOPIC = 'focus_labels'
 def typestore() -> Typestore:
     """Know ROS's own types, ours and ROS4HRI's, since many bags hold no definitions."""
     store = get_typestore(Stores.ROS2_HUMBLE)
-    types = get_types_from_msg('std_msgs/Header header\nstring[] ids', IDS)
+    definitions = dict(DEFINITIONS)
     for file in files('vfoa_ros.definitions').iterdir():
         if file.name.endswith('.msg'):
             name = f'vfoa_ros/msg/{file.name.removesuffix(".msg")}'
-            types |= get_types_from_msg(file.read_text(encoding='utf-8'), name)
+            definitions[name] = file.read_text(encoding='utf-8')
+    types = {}
+    for name, text in definitions.items():
+        types |= get_types_from_msg(text, name)
     store.register(types)
     return store

@@ -11,6 +11,10 @@ HEAD_GAZES = 'vfoa_ros/msg/HeadGazeArray'
 TARGETS = 'vfoa_ros/msg/TargetArray'
 DIALOG = 'vfoa_ros/msg/DialogContext'
 TRANSFORMS = 'tf2_msgs/msg/TFMessage'
+IDS = 'hri_msgs/msg/IdsList'
+
+DEFINITIONS = {IDS: 'std_msgs/Header header\nstring[] ids'}
+"""The fields of types that are neither ours nor part of ROS itself, since a bag may lack them."""
 
 Read = Callable[[Intake, Any, int], list[Observation]]
 """Hands a message and its time of arrival to the intake, and returns what that completes."""
