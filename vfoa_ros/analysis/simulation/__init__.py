@@ -15,11 +15,12 @@ from vfoa_ros.analysis.simulation.dialog import converse
 from vfoa_ros.analysis.simulation.head import move_head
 from vfoa_ros.analysis.simulation.looks import Looker
 from vfoa_ros.analysis.simulation.random_room import random_room
-from vfoa_ros.analysis.simulation.room import Room
+from vfoa_ros.analysis.simulation.room import EyeSensor, Room
 from vfoa_ros.analysis.simulation.scenarios import meeting, visit
-from vfoa_ros.analysis.simulation.sensing import as_recording, frame_times, track
+from vfoa_ros.analysis.simulation.sensing import as_recording, image_times, measure, read_eyes
 from vfoa_ros.analysis.simulation.sight import view
 from vfoa_ros.analysis.simulation.signals import RATE
+from vfoa_ros.analysis.simulation.varied_room import conversation, varied_room
 from vfoa_ros.analysis.simulation.walking import walk
 from vfoa_ros.model.data.recording import Recording
 
@@ -31,9 +32,11 @@ SCENARIOS: dict[str, Callable[[np.random.Generator], Room]] = {
     'turning-meeting': partial(meeting, turning=True),
     'biased-meeting': partial(meeting, biased=True),
     'room': random_room,
+    'varied-room': varied_room,
+    'conversation': conversation,
 }
 
-UNSEEN = 20.0  # Seconds that pass before the first frame, so that it catches people mid-look.
+UNSEEN = 20.0  # Seconds that pass before the first step, so that it catches people mid-look.
 
 
 def simulate(
@@ -42,13 +45,16 @@ def simulate(
     duration: float = 120.0,
     rate: float | None = None,
     cues: bool = False,
+    gaze: bool = False,
 ) -> Recording:
-    """Draw a room of one of the ``SCENARIOS`` and record it, at its own ``rate`` or at this one."""
+    """Draw a room of one of the ``SCENARIOS`` and record it, at its own ``rate`` or at this one.
+
+    With ``gaze`` the tracker reads the eyes too.
+    """
     rng = np.random.default_rng(seed)
     room = SCENARIOS[scenario](rng)
-    if rate is not None:
-        room = replace(room, sensor=replace(room.sensor, rate=rate))
-    return play(room, rng, duration, cues)
+    sensor = replace(room.sensor, rate=rate or room.sensor.rate, eyes=EyeSensor() if gaze else None)
+    return play(replace(room, sensor=sensor), rng, duration, cues)
 
 
 def play(room: Room, rng: np.random.Generator, duration: float, cues: bool = False) -> Recording:
@@ -67,13 +73,12 @@ def play(room: Room, rng: np.random.Generator, duration: float, cues: bool = Fal
         seen = view(places - path.position[:, None], room.sizes)
         looks = list(Looker(rng, room, person, seen, path.heading, dialog, times).looks())
         motions.append(move_head(rng, person, looks, seen, times))
-    frames = frame_times(rng, room.sensor, duration)
-    recording = as_recording(
-        room,
-        frames,
-        [
-            track(rng, room.sensor, motion, path.position, times, frames)
-            for motion, path in zip(motions, paths, strict=True)
-        ],
-    )
+    stamps = image_times(rng, room.sensor, duration)
+    measurements = [
+        measure(rng, room.sensor, motion, path.position, times, stamps)
+        for motion, path in zip(motions, paths, strict=True)
+    ]
+    for each in measurements:  # Last, so that a seed gives the same heads with and without eyes.
+        read_eyes(rng, room.sensor.eyes, each.heads, stamps)
+    recording = as_recording(room, stamps, measurements)
     return dialog.added_to(recording, room.names) if cues else recording

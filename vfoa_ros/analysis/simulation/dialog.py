@@ -28,17 +28,17 @@ class Conversation(NamedTuple):
         return self.speakers[int(self.turn_times.searchsorted(time, side='right')) - 1]
 
     def added_to(self, recording: Recording, names: list[str]) -> Recording:
-        """Give each turn and each mention to the first frame that follows it."""
-        frames = recording.stamps / SECOND
+        """Give each turn and each mention to the first step that follows it."""
+        stamps = recording.stamps / SECOND
         mentions = {
-            int(frames.searchsorted(time)): (names[thing],)
+            int(stamps.searchsorted(time)): (names[thing],)
             for time, thing in zip(self.mention_times, self.mentioned, strict=True)
             if time >= 0
         }
-        starts = {*frames.searchsorted(self.turn_times).tolist(), *mentions} - {len(frames)}
+        starts = {*stamps.searchsorted(self.turn_times).tolist(), *mentions} - {len(stamps)}
         situations = []
         for start in sorted(starts):
-            speaker = self.speaker(frames[start])
+            speaker = self.speaker(stamps[start])
             speaking = () if speaker == NOBODY else (names[speaker],)
             targets = recording.situations[0].targets
             situations.append(Situation(start, targets, speaking, mentions.get(start, ())))

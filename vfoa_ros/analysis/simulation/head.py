@@ -16,7 +16,6 @@ SHARE_SPREAD = 0.1  # How much the head's share varies from look to look.
 LAZINESS = (0.0, 0.35)  # The part of its turn that the head puts off at the start of a look.
 SETTLING = 1.2  # Seconds in which it makes up for that.
 EYE_RANGE = (35.0, 28.0)  # How far the eyes turn in the head, in pan and in tilt.
-FIDGET = 1.3  # Degrees of nodding and swaying.
 
 
 class Motion(NamedTuple):
@@ -25,6 +24,7 @@ class Motion(NamedTuple):
     pan: Floats
     tilt: Floats
     target: Ints
+    gaze: Floats  # The eyes' pan and tilt, as two columns.
 
 
 def move_head(
@@ -44,14 +44,16 @@ def move_head(
     def follow(axis: int, gaze: Floats, rest: Floats) -> Floats:
         share = rng.normal(person.head_share[axis], SHARE_SPREAD, len(looks)).clip(0.1, 1.0)
         goal = rest + share[look] * (gaze - rest)
+        goal += (gaze - goal) * -np.expm1(-age / person.recentring)
         goal += laziness * (goal[np.maximum(starts - 1, 0)][look] - goal)
         goal = goal.clip(gaze - EYE_RANGE[axis], gaze + EYE_RANGE[axis])
-        return lagged(goal, person.head_lag) + wandering(rng, times, FIDGET, 0.6)
+        return lagged(goal, person.head_lag) + wandering(rng, times, person.fidget, 0.6)
 
     return Motion(
         pan=follow(0, body + wrap(pan - body), body),
         tilt=follow(1, tilt, wandering(rng, times, 3.0, 20.0)) + person.posture,
         target=targets[look],
+        gaze=np.column_stack([pan, tilt]),
     )
 
 

@@ -21,7 +21,6 @@ TWIST = 55.0  # A longer look beyond this brings the body round at once.
 QUICK_TURN = 0.7  # Seconds that the body takes for that, and to face where it walks.
 DWELL_SPREAD = 0.75  # Of the logarithm of a look's length.
 SHORTEST_LOOK = 0.25
-WANDERING_DWELL = 0.7  # An unfocused look's length, relative to the others.
 SPEAKER_PULL = 5.0  # How many times likelier a look at whoever speaks is.
 FOLLOWS_MENTION = 0.7  # The share of mentions that make a listener look.
 REACTION = (0.4, 1.3)  # Seconds that this takes.
@@ -93,7 +92,7 @@ class Looker:
         if prompt is not None and weights[prompt] > 0:
             return prompt
         share = self._room.unfocused_share
-        if share and self._rng.random() < share / WANDERING_DWELL + 0.03 * owed:
+        if share and self._rng.random() < share / self._room.idle_dwell + 0.03 * owed:
             return NOTHING
         if (speaker := self._dialog.speaker(self._times[tick])) != NOBODY:
             weights[speaker] *= SPEAKER_PULL
@@ -117,14 +116,16 @@ class Looker:
         """Where the look goes: to its target, or to some spot where there is none."""
         if target != NOTHING:
             return seen.pan[target], seen.tilt[target]
-        pan, tilt = self._rng.normal((body, -12.0), (35.0, 17.0), (16, 2)).T
+        pan, tilt = self._rng.normal((body, -12.0), (self._room.idle_spread, 17.0), (16, 2)).T
         beside = np.abs(wrap(pan[:, None] - seen.pan)) - seen.half_width
         above = np.abs(tilt[:, None] - seen.tilt) - seen.half_height
         clear = np.maximum(beside, above)[:, self._others].min(axis=1) > 5.0
         return pan[clear.argmax()], tilt[clear.argmax()]
 
     def _length(self, tick: int, target: int) -> int:
-        median = self._room.dwell * WANDERING_DWELL if target == NOTHING else self._dwell[target]
+        median = (
+            self._room.dwell * self._room.idle_dwell if target == NOTHING else self._dwell[target]
+        )
         seconds = max(median * self._rng.lognormal(0.0, DWELL_SPREAD), SHORTEST_LOOK)
         interrupted = self._breaks[self._breaks.searchsorted(tick, side='right')]
         return int(min(round(seconds * RATE), interrupted - tick))

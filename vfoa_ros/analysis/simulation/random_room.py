@@ -32,15 +32,15 @@ def random_room(rng: np.random.Generator) -> Room:
     return Room(
         things,
         people,
-        _sensor(rng),
+        random_sensor(rng),
         unfocused_share=rng.triangular(0.02, 0.02, 0.35),
-        dwell=_log_uniform(rng, 0.9, 3.0),
+        dwell=log_uniform(rng, 0.9, 3.0),
         talkers=tuple(talkers),
         mentions=rng.uniform(0.0, 4.0) if talkers else 0.0,
     )
 
 
-def _log_uniform(rng: np.random.Generator, low: float, high: float) -> float:
+def log_uniform(rng: np.random.Generator, low: float, high: float) -> float:
     return math.exp(rng.uniform(math.log(low), math.log(high)))
 
 
@@ -49,11 +49,11 @@ def _towards(origin: Point, pan: float, distance: float, height: float) -> Point
     return round(origin[0] + x, 2), round(origin[1] + y, 2), round(height, 2)
 
 
-def _sensor(rng: np.random.Generator) -> Sensor:
+def random_sensor(rng: np.random.Generator) -> Sensor:
     error = rng.uniform(0.15, 1.0)  # From motion capture to a small face in a poor camera.
     bias, drift, jitter = error * rng.uniform(0.6, 1.2, 3) * (4.0, 3.5, 3.0)
     return Sensor(
-        rate=_log_uniform(rng, 5.0, 30.0),
+        rate=log_uniform(rng, 5.0, 30.0),
         unevenness=rng.uniform(0.0, 0.25),
         dropped=rng.uniform(0.0, 0.12),
         losses=rng.uniform(0.0, 1.5),
@@ -128,12 +128,12 @@ def _robot(rng: np.random.Generator, eyes: Point, front: float) -> Thing:
 
 
 def _object(rng: np.random.Generator, name: str, eyes: Point, front: float) -> Thing:
-    distance = _log_uniform(rng, *DISTANCE)
+    distance = log_uniform(rng, *DISTANCE)
     pan = rng.uniform(0.0, 360.0) if rng.random() < 0.08 else rng.normal(front, 50.0)
     tilt = math.radians(np.clip(rng.normal(-8.0, 18.0), -50.0, 30.0))
     height = float(np.clip(eyes[2] + distance * math.sin(tilt), *HEIGHT_ABOVE_FLOOR))
-    width = float(np.clip(distance * _log_uniform(rng, *APPARENT_WIDTH), *WIDTH))
-    size = round(width, 2), round(min(width * _log_uniform(rng, 0.5, 1.5), 2 * height), 2)
+    width = float(np.clip(distance * log_uniform(rng, *APPARENT_WIDTH), *WIDTH))
+    size = round(width, 2), round(min(width * log_uniform(rng, 0.5, 1.5), 2 * height), 2)
     place = _towards(eyes, pan, distance * math.cos(tilt), height)
     return Thing(name, place, size, rng.lognormal(0.0, 1.0))
 

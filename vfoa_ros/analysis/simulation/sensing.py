@@ -6,7 +6,7 @@ import numpy as np
 
 from vfoa_ros.analysis.simulation.head import Motion
 from vfoa_ros.analysis.simulation.looks import NOTHING
-from vfoa_ros.analysis.simulation.room import Room, Sensor
+from vfoa_ros.analysis.simulation.room import EyeSensor, Room, Sensor
 from vfoa_ros.analysis.simulation.signals import RATE, wandering
 from vfoa_ros.model.data.arrays import Bools, Floats, Ints
 from vfoa_ros.model.data.heads import Heads, new_heads
@@ -16,19 +16,20 @@ from vfoa_ros.model.data.time import SECOND
 from vfoa_ros.model.geometry.angles import wrap
 
 DRIFT_PERIOD = 4.0
+BLINK = 0.3  # The mean seconds of a spell in which the eyes are read, or are not.
 LOSS = (0.2, 1.2)  # Seconds for which a face is lost.
 
 
 class Measurements(NamedTuple):
-    """One person as reported, a row per frame."""
+    """One person as reported, a row for each image."""
 
-    heads: Heads
+    heads: Heads  # With the true gaze, until ``read_eyes``.
     target: Ints
     found: Bools
 
 
-def frame_times(rng: np.random.Generator, sensor: Sensor, duration: float) -> Floats:
-    """When frames arrive, in whole milliseconds from 0: unevenly, and with some missing."""
+def image_times(rng: np.random.Generator, sensor: Sensor, duration: float) -> Floats:
+    """When images arrive, in whole milliseconds from 0: unevenly, and with some missing."""
     count = max(int(duration * sensor.rate), 1)
     late = rng.normal(0.0, sensor.unevenness, count).clip(-0.4, 0.4)
     arrives = rng.random(count) >= sensor.dropped
@@ -36,35 +37,55 @@ def frame_times(rng: np.random.Generator, sensor: Sensor, duration: float) -> Fl
     return np.unique(np.round((np.arange(count) + late)[arrives] / sensor.rate, 3))
 
 
-def track(
+def measure(
     rng: np.random.Generator,
     sensor: Sensor,
     motion: Motion,
     position: Floats,
     times: Floats,
-    frames: Floats,
+    stamps: Floats,
 ) -> Measurements:
-    """Sample motion that is known at `times` at the `frames`, with the sensor's errors."""
+    """Sample motion that is known at `times` at the `stamps`, with the sensor's errors."""
 
     def measured(angle: Floats) -> Floats:
-        error = rng.normal(sensor.bias * rng.normal(), sensor.jitter, len(frames))
-        error += wandering(rng, frames, sensor.drift, DRIFT_PERIOD)
-        return error + np.interp(frames, times, angle)
+        return angle_error(rng, sensor, stamps) + np.interp(stamps, times, angle)
 
-    tick = np.round((frames - times[0]) * RATE).astype(np.int64)
+    tick = np.round((stamps - times[0]) * RATE).astype(np.int64)
     place = rng.normal(position[tick], sensor.position_jitter).round(3)
     pose = np.column_stack([wrap(measured(motion.pan)), measured(motion.tilt).clip(-85.0, 85.0)])
-    heads = new_heads(len(frames), position=place, pose=pose.round(2))
-    return Measurements(heads, motion.target[tick], _found(rng, sensor, frames))
+    heads = new_heads(len(stamps), position=place, pose=pose.round(2))
+    heads['gaze'] = motion.gaze[tick]
+    return Measurements(heads, motion.target[tick], _found(rng, sensor, stamps))
 
 
-def as_recording(room: Room, frames: Floats, tracks: list[Measurements]) -> Recording:
-    """Collect everybody's tracks, labelled, with the room's things as targets."""
-    heads, target, found = (np.stack(column, axis=1) for column in zip(*tracks, strict=True))
-    frame, person = np.nonzero(found)
+def angle_error(rng: np.random.Generator, sensor: Sensor | EyeSensor, stamps: Floats) -> Floats:
+    """A constant bias, a slow drift and jitter, added up."""
+    error = rng.normal(sensor.bias * rng.normal(), sensor.jitter, len(stamps))
+    return error + wandering(rng, stamps, sensor.drift, DRIFT_PERIOD)
+
+
+def read_eyes(
+    rng: np.random.Generator, sensor: EyeSensor | None, heads: Heads, stamps: Floats
+) -> None:
+    """Replace one person's true gaze by what the sensor reads of it."""
+    if sensor is None:
+        heads['gaze'] = heads['gaze_confidence'] = 0.0
+        return
+    error = np.column_stack([angle_error(rng, sensor, stamps) for _ in range(2)])
+    gaze = heads['gaze'] + error * [1.0, sensor.tilt_error] / sensor.confidence**0.5
+    spell = np.cumsum(rng.random(len(stamps)) < np.diff(stamps, prepend=0.0) / BLINK)
+    read = rng.random(spell[-1] + 1)[spell] >= sensor.missing
+    gaze = np.column_stack([wrap(gaze[:, 0]), gaze[:, 1].clip(-89.0, 89.0)]).round(2)
+    heads['gaze'], heads['gaze_confidence'] = gaze * read[:, None], sensor.confidence * read
+
+
+def as_recording(room: Room, stamps: Floats, measurements: list[Measurements]) -> Recording:
+    """Collect everybody's measurements, labelled, with the room's things as targets."""
+    heads, target, found = (np.stack(column, axis=1) for column in zip(*measurements, strict=True))
+    step, person = np.nonzero(found)
     labels = (*room.names, UNFOCUSED)
     return Recording.from_rows(
-        time=np.round(frames[frame] * SECOND).astype(np.int64),
+        time=np.round(stamps[step] * SECOND).astype(np.int64),
         person=person,
         people=tuple(person.name for person in room.people),
         heads=heads[found],
@@ -74,9 +95,9 @@ def as_recording(room: Room, frames: Floats, tracks: list[Measurements]) -> Reco
     )
 
 
-def _found(rng: np.random.Generator, sensor: Sensor, frames: Floats) -> Bools:
-    found = np.ones(len(frames), dtype=bool)
-    for lost in rng.uniform(0.0, frames[-1], rng.poisson(sensor.losses * frames[-1] / 60.0)):
-        first, last = frames.searchsorted([lost, lost + rng.uniform(*LOSS)], side='right')
+def _found(rng: np.random.Generator, sensor: Sensor, stamps: Floats) -> Bools:
+    found = np.ones(len(stamps), dtype=bool)
+    for lost in rng.uniform(0.0, stamps[-1], rng.poisson(sensor.losses * stamps[-1] / 60.0)):
+        first, last = stamps.searchsorted([lost, lost + rng.uniform(*LOSS)], side='right')
         found[first:last] = False
     return found

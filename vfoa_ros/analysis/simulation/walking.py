@@ -9,8 +9,6 @@ from vfoa_ros.analysis.simulation.room import Person
 from vfoa_ros.analysis.simulation.signals import lagged, wandering
 from vfoa_ros.model.data.arrays import Floats
 
-PAUSE = (8.0, 35.0)  # Seconds spent at a stop.
-SPEED = (0.5, 1.0)  # Metres a second, indoors.
 SWAY = (0.025, 0.025, 0.008)  # Metres: nobody keeps quite still.
 
 
@@ -36,11 +34,11 @@ def walk(rng: np.random.Generator, person: Person, times: Floats) -> Path:
 
 def _timetable(rng: np.random.Generator, person: Person, times: Floats) -> tuple[Floats, Floats]:
     route = itertools.cycle(np.array(person.stops + person.stops[-2:0:-1]))
-    speed = rng.uniform(*SPEED)
+    speed = rng.uniform(*person.speed)
     moments, places = [times[0]], [next(route)]
     while moments[-1] < times[-1]:
         here, there = places[-1], next(route)
-        leaves = moments[-1] + rng.uniform(*PAUSE)
+        leaves = moments[-1] + rng.uniform(*person.pause)
         moments += [leaves, leaves + np.linalg.norm(there - here) / speed + 1e-3]
         places += [here, there]
     return np.array(moments), np.array(places)
