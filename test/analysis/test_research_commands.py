@@ -8,9 +8,13 @@ import yaml
 from click.testing import CliRunner
 
 from vfoa_ros.analysis.report.timeline import HEIGHT
+from vfoa_ros.analysis.simulation import SCENARIOS
 from vfoa_ros.cli.main import main
-from vfoa_ros.model.settings import PRESETS
+from vfoa_ros.model.geometry.angles import wrap
+from vfoa_ros.model.settings import PRESETS, Settings
 from vfoa_ros.sources.config.params_file import read_params
+from vfoa_ros.sources.config.scene_file import read_scene
+from vfoa_ros.sources.loading import load_recording
 
 ODD_NAMES = {'landscape': '<script>"x"&', 'portrait': '絵画 لوحة', 'still_life': '[bold]=1+1[/]'}
 
@@ -56,6 +60,25 @@ def test_a_simulated_bag_scores_as_the_same_csv_file(visit):
     from_csv = json.loads(succeeds('evaluate', *visit, '--json'))['default']
     from_bag = json.loads(succeeds('evaluate', 'bag', '--scene', 'bag_scene.yaml', '--json'))
     assert from_bag['default']['confusion'] == from_csv['confusion']
+
+
+def test_a_simulated_gaze_is_the_same_in_a_csv_file_and_in_a_bag(visit, tmp_path):
+    for name in ('eyes.csv', 'bag'):
+        succeeds('simulate', '-o', name, '--duration', 30, '--gaze')
+    scene = read_scene(tmp_path / 'visit_scene.yaml')
+    without, table, bag = (
+        load_recording(tmp_path / name, scene, Settings(), warn=pytest.fail).heads
+        for name in ('visit.csv', 'eyes.csv', 'bag')
+    )
+    assert not without['gaze_confidence'].any()
+    assert table['gaze_confidence'].any()
+    assert wrap(bag['gaze'] - table['gaze']) == pytest.approx(0, abs=0.01)
+    assert bag['gaze_confidence'] == pytest.approx(table['gaze_confidence'], abs=0.001)
+
+
+def test_the_help_describes_every_scenario():
+    lines = succeeds('simulate', '--help').splitlines()
+    assert set(SCENARIOS) <= {line.split()[0] for line in lines if line.strip()}
 
 
 def test_evaluate_counts_what_decode_writes(visit, tmp_path):

@@ -40,6 +40,7 @@ LONGEST = 86_400
     help='Poses a second. Without it: 10, or from 5 to 30 in a random room.',
 )
 @click.option('--dialog', is_flag=True, help='Put who speaks and what is mentioned in the bag.')
+@click.option('--gaze', is_flag=True, help='Add where the eyes point, as a camera would read it.')
 def command(
     scenario: str,
     output: Path,
@@ -48,6 +49,7 @@ def command(
     duration: float,
     rate: float | None,
     dialog: bool,
+    gaze: bool,
 ) -> None:
     """Make a labelled recording and its scene file.
 
@@ -58,6 +60,8 @@ def command(
       turning-meeting  the same, on chairs that swivel
       biased-meeting   the same, with a tracker that is off by about 8 degrees
       room             a random room of 1 to 4 people and 2 to 12 targets
+      varied-room      the same, with walkers, passers-by and long stares
+      conversation     one to three people who keep facing a robot
     """
     if scenario not in SCENARIOS:
         raise VfoaError(f'there is no scenario {scenario!r}; {suggestion(scenario, SCENARIOS)}')
@@ -67,14 +71,14 @@ def command(
     if scene_output is None and str(output) != '-':
         scene_output = output.parent / f'{output.stem}_scene.yaml'
     check_outputs([output, scene_output], [])
-    recording = simulate(scenario, seed, duration, rate, cues=dialog)
+    recording = simulate(scenario, seed, duration, rate, cues=dialog, gaze=gaze)
     with new_output(output, folder=as_bag) as draft:
         if as_bag:
             from vfoa_ros.sources.bags.writing import write_bag  # rosbags is optional.
 
             write_bag(draft, recording)
         else:
-            write_recording(draft, recording)
+            write_recording(draft, recording, gaze=gaze)
         if scene_output:
             with new_output(scene_output) as scene_draft:
                 write_scene(scene_draft, Scene(recording.situations[0].targets))

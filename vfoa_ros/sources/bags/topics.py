@@ -98,9 +98,8 @@ def _same_tracker(bag: Bag, topic: str, candidates: Sequence[str]) -> tuple[str,
 
 
 def _ending(wanted: Input) -> str:
-    """Return how the topic must end. It may be remapped, so its type decides where it can."""
-    shared = sum(each.type == wanted.type for each in INPUTS) > 1
-    return wanted.topic.lstrip('/') if shared else ''
+    """Return how the topic's name must end. A type of our own is known under any name."""
+    return '' if wanted.type.startswith('vfoa_ros/') else wanted.topic.lstrip('/')
 
 
 def _heads_handler(intake: Intake, kind: str, person: str) -> Handler:

@@ -1,5 +1,6 @@
 """The message types that bags are read and written with, which needs no ROS."""
 
+from collections import ChainMap
 from functools import cache
 from importlib.resources import files
 
@@ -24,8 +25,6 @@ def typestore() -> Typestore:
         if file.name.endswith('.msg'):
             name = f'vfoa_ros/msg/{file.name.removesuffix(".msg")}'
             definitions[name] = file.read_text(encoding='utf-8')
-    types = {}
-    for name, text in definitions.items():
-        types |= get_types_from_msg(text, name)
-    store.register(types)
+    parsed = (get_types_from_msg(text, name) for name, text in definitions.items())
+    store.register(dict(ChainMap(*parsed)))
     return store
