@@ -1,9 +1,11 @@
 """Scene files: the targets of a room, as YAML."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import yaml
 
+from vfoa_ros.errors import VfoaError
 from vfoa_ros.model.data.limits import MAX_TARGETS
 from vfoa_ros.model.data.scene import KINDS, UNFOCUSED, Scene, Target
 from vfoa_ros.sources.config.yaml_file import Entry, read_yaml
@@ -37,6 +39,20 @@ def write_scene(path: Path, scene: Scene) -> None:
     content = {'frame': scene.frame, 'targets': targets} if scene.frame else {'targets': targets}
     text = yaml.safe_dump(content, sort_keys=False, allow_unicode=True, default_flow_style=None)
     path.write_text(text, encoding='utf-8')
+
+
+def fixed_targets(scene: Scene, recording: Path) -> tuple[Target, ...]:
+    """Place the targets for a file that has no TF. A robot with no position is at the origin."""
+    placed = []
+    for target in scene.targets:
+        if target.frame not in (None, scene.frame):
+            raise VfoaError(
+                f'{recording}: target {target.name!r} follows the TF frame {target.frame!r}, and '
+                'this file has no transforms; give the target a position in the scene'
+            )
+        position = None if target.direction else target.position or (0.0, 0.0, 0.0)
+        placed.append(replace(target, position=position, frame=None))
+    return tuple(placed)
 
 
 def _fields(target: Target) -> dict[str, object]:

@@ -11,6 +11,7 @@ from vfoa_ros.model.data.arrays import Bools, Ints
 from vfoa_ros.model.data.limits import MAX_PEOPLE
 from vfoa_ros.model.data.recording import Recording
 from vfoa_ros.model.data.scene import UNFOCUSED, Scene, Target
+from vfoa_ros.sources.config.scene_file import fixed_targets
 from vfoa_ros.sources.csv import units
 from vfoa_ros.sources.csv.heads import COLUMNS, GAZE, POSE, POSITION, check_gaze, empty, read_heads
 from vfoa_ros.sources.csv.table import CsvTable, Names, read_table
@@ -30,7 +31,7 @@ def read_recording(
     labels: bool = True,
 ) -> Recording:
     """Read a file's poses, and if asked its labels, which must name what can be looked at."""
-    targets = tuple(_placed(path, target, scene) for target in scene.targets)
+    targets = fixed_targets(scene, path)
     table = read_table(path, _NUMBERS, ('person', 'label') if labels else ('person',))
     _check_columns(table, targets)
     _check_gaze_columns(table, warn)
@@ -49,17 +50,6 @@ def read_recording(
     crowd = np.bincount(recording.step)[recording.step]
     table.refuse(crowd > MAX_PEOPLE, f'{crowd.max()} people at once: the limit is {MAX_PEOPLE}')
     return recording
-
-
-def _placed(path: Path, target: Target, scene: Scene) -> Target:
-    """Place a target without TF: the file's own frame is the only one there is."""
-    if target.frame not in (None, scene.frame):
-        raise VfoaError(
-            f'{path}: target {target.name!r} follows the TF frame {target.frame!r}, and a CSV file '
-            'has no transforms; give the target a position in the scene'
-        )
-    position = None if target.direction else target.position or (0.0, 0.0, 0.0)
-    return replace(target, position=position, frame=None)
 
 
 def _check_columns(table: CsvTable, targets: tuple[Target, ...]) -> None:
