@@ -2,8 +2,8 @@
 
     ./dev run python bench/round_trip.py
 
-One message is in flight at a time, and all processes are pinned to one core. The contestants take
-turns, so that a busy moment hits them all alike.
+Both run on rclpy's own executor. One message is in flight at a time, and all processes are pinned
+to one core. The two take turns, so that a busy moment hits both alike.
 """
 
 import os
@@ -19,15 +19,14 @@ import rclpy
 from rclpy.executors import ExternalShutdownException, SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data
+from sandbox import node_command, private_graph, running
 
 from vfoa_ros.model.data.scene import Scene, Target
 from vfoa_ros.model.geometry.angles import pan_tilt, quaternion
 from vfoa_ros.msg import FocusArray, HeadPose, HeadPoseArray
-from vfoa_ros.nodes.common.running import run
-from vfoa_ros.nodes.sandbox import node_command, private_graph, running
 from vfoa_ros.sources.config.scene_file import write_scene
 
-CASES = ((2, 4, 1.5), (20, 20, 3.0))  # people, targets, goal
+CASES = ((2, 4), (20, 20))  # people, targets
 TURNS, TURN_LENGTH, WARM_UP_TURNS = 33, 100, 3
 RATE = 30  # of the stamps
 
@@ -44,22 +43,18 @@ class Relay(Node):
         self.focus.publish(FocusArray(header=message.header))
 
 
-def relay_command(loop):
-    """The 'usual' loop is rclpy.spin, and the 'same' one is vfoa_node's."""
-    return [sys.executable, __file__, loop, '--ros-args']
+def relay_command():
+    return [sys.executable, __file__, '--ros-args']
 
 
-def run_relay(loop):
-    if loop == 'same':
-        run(Relay)
-    else:
-        rclpy.init()
-        with suppress(KeyboardInterrupt, ExternalShutdownException):
-            rclpy.spin(Relay())
+def run_relay():
+    rclpy.init()
+    with suppress(KeyboardInterrupt, ExternalShutdownException):
+        rclpy.spin(Relay())
 
 
 class Caller:
-    """A plain rclpy node that sends poses to one contestant, and waits for each answer."""
+    """A plain rclpy node that sends poses to the node or the relay, and waits for each answer."""
 
     def __init__(self, namespace):
         self.node = rclpy.create_node('caller', namespace=namespace)
@@ -106,22 +101,21 @@ def crowd(heads, things):
         stamp.sec, stamp.nanosec = divmod(start + number * 10**9 // RATE, 10**9)
         for person, place in enumerate(heads + rng.normal(0, 0.005, heads.shape)):
             head = HeadPose(person_id=f'person_{person}')
-            at, turn = head.pose.position, head.pose.orientation
+            at, q = head.pose.position, head.pose.orientation
             at.x, at.y, at.z = place.tolist()
-            turn.x, turn.y, turn.z, turn.w = quaternion(*angles[person])
+            q.x, q.y, q.z, q.w = quaternion(*angles[person])
             message.heads.append(head)
         yield message
 
 
 def measure(people, targets, folder):
-    """The median round trips, in microseconds, of the node and the two relays."""
+    """The median round trips, in microseconds, of the node and the relay."""
     things, scene = ring(targets, 4.0), folder / 'scene.yaml'
     listed = [Target(f'thing_{n}', position=tuple(place)) for n, place in enumerate(things)]
     write_scene(scene, Scene(tuple(listed), 'odom'))
     commands = {
         'node': [*node_command('vfoa_node', scene=scene), '--log-level', 'error'],
-        'usual': relay_command('usual'),
-        'same': relay_command('same'),
+        'relay': relay_command(),
     }
     with ExitStack() as stack:
         callers = []
@@ -141,21 +135,18 @@ def measure(people, targets, folder):
 
 def main():
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-    print("| People, targets | vfoa_node | Bare relay | Ratio | Goal | Relay in the node's loop |")
-    print('|---|---|---|---|---|---|')
+    print('| People, targets | vfoa_node | Bare relay | Ratio |')
+    print('|---|---|---|---|')
     with private_graph(), tempfile.TemporaryDirectory() as folder:
         rclpy.init()
-        for people, targets, goal in CASES:
-            node, usual, same = measure(people, targets, Path(folder))
-            print(
-                f'| {people}, {targets} | {node:.0f} µs | {usual:.0f} µs | {node / usual:.2f} '
-                f'| {goal:g} | {same:.0f} µs (ratio {node / same:.2f}) |'
-            )
+        for people, targets in CASES:
+            node, relay = measure(people, targets, Path(folder))
+            print(f'| {people}, {targets} | {node:.0f} µs | {relay:.0f} µs | {node / relay:.2f} |')
         rclpy.shutdown()
 
 
 if __name__ == '__main__':
     if len(sys.argv) > 1:
-        run_relay(sys.argv[1])
+        run_relay()
     else:
         main()

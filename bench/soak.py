@@ -13,13 +13,13 @@ import rclpy
 from geometry_msgs.msg import TransformStamped
 from rosgraph_msgs.msg import Clock
 from round_trip import Caller, relay_command
+from sandbox import node_command, private_graph, running
 from tf2_msgs.msg import TFMessage
 
 from vfoa_ros.model.data.time import SECOND
 from vfoa_ros.model.geometry.angles import quaternion
 from vfoa_ros.msg import HeadPose, HeadPoseArray
 from vfoa_ros.nodes.focus.answers import header
-from vfoa_ros.nodes.sandbox import node_command, private_graph, running
 
 HOURS, IDS, HOURS_A_ROW = 24, 10_000, 4
 START = 1_700_000_000
@@ -34,8 +34,8 @@ def passers_by(second):
     for number in range(newest_id(second) - 2, newest_id(second) + 1):
         head = HeadPose(person_id=f'visitor_{number}')
         head.pose.position.x, head.pose.position.y = 2.0, number % 5 - 2.0
-        turn = head.pose.orientation
-        turn.x, turn.y, turn.z, turn.w = quaternion(150 + 20 * ((second // 3 + number) % 4), 0)
+        q = head.pose.orientation
+        q.x, q.y, q.z, q.w = quaternion(150 + 20 * ((second // 3 + number) % 4), 0)
         message.heads.append(head)
     return message
 
@@ -73,7 +73,7 @@ def main():
     print('| Hours | Ids so far | Memory | Median round trip | Ratio to the bare relay |')
     print('|---|---|---|---|---|')
     command = [*node_command('vfoa_node', use_sim_time=True), '--log-level', 'error']
-    relay = [*relay_command('usual'), '-r', '__ns:=/relay']
+    relay = [*relay_command(), '-r', '__ns:=/relay']
     with private_graph(), running(command) as node, running(relay):
         rclpy.init()
         soak(node)

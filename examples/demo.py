@@ -11,13 +11,13 @@ import rclpy
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 from rich.console import Console
+from sandbox import node_command, private_graph, running
 
 from vfoa_ros.analysis.simulation import simulate
 from vfoa_ros.model.data.scene import Scene
 from vfoa_ros.model.data.time import SECOND
 from vfoa_ros.msg import FocusArray, FocusEvent
-from vfoa_ros.nodes.common.subscriptions import EVENTS
-from vfoa_ros.nodes.sandbox import node_command, private_graph, running
+from vfoa_ros.nodes.common.qos import EVENTS
 from vfoa_ros.sources.config.scene_file import write_scene
 from vfoa_ros.sources.csv.writing import write_recording
 from vfoa_ros.sources.messages.stamps import stamp_of
@@ -97,7 +97,7 @@ def main(rate):
         for stamp, person, label in rows
         if label >= 0
     ]
-    console.print(f'\n[bold]{sum(right) / len(right):.0%} of {len(right)} frames right.[/]')
+    console.print(f'\n[bold]{sum(right) / len(right):.0%} of {len(right)} head poses right.[/]')
 
 
 if __name__ == '__main__':

@@ -7,12 +7,13 @@ from contextlib import ExitStack
 
 import pytest
 import rclpy
-from rcl_interfaces.srv import SetParametersAtomically
+from lifecycle_msgs.msg import Transition
+from lifecycle_msgs.srv import ChangeState, GetState
+from rcl_interfaces.srv import GetParameters, SetParametersAtomically
 from rclpy.executors import SingleThreadedExecutor
-from rclpy.parameter import Parameter
+from rclpy.parameter import Parameter, parameter_value_to_python
 from rclpy.qos import DurabilityPolicy, QoSProfile
-
-from vfoa_ros.nodes.sandbox import node_command, private_graph, running
+from sandbox import node_command, private_graph, running
 
 PATIENCE = 30  # seconds; only a failing test waits that long
 LATCHED = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
@@ -85,6 +86,22 @@ class Graph(ExitStack):
         answer = client.call_async(service_type.Request(**request))
         self.wait(answer.done, f'an answer from {service}')
         return answer.result()
+
+    def state(self, node):
+        """A node's lifecycle state, such as 'active'."""
+        return self.call(GetState, f'{node}/get_state').current_state.label
+
+    def change_state(self, node, *transitions):
+        """Ask for transitions by their numbers, as Nav2's manager does. Tell if all succeeded."""
+        numbers = (getattr(Transition, f'TRANSITION_{name.upper()}') for name in transitions)
+        return all(
+            self.call(ChangeState, f'{node}/change_state', transition=Transition(id=number)).success
+            for number in numbers
+        )
+
+    def parameters(self, node, names):
+        values = self.call(GetParameters, f'{node}/get_parameters', names=list(names)).values
+        return dict(zip(names, map(parameter_value_to_python, values), strict=True))
 
     def set_parameters(self, node, **values):
         """Set a node's parameters. The result has `successful` and `reason`."""

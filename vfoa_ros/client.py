@@ -16,12 +16,12 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from rclpy.node import Node
-from rclpy.qos import QoSProfile
 
 from vfoa_ros.model.data.time import SECOND
 from vfoa_ros.model.events import ENDINGS
 from vfoa_ros.msg import DialogContext, Focus, FocusArray, FocusEvent, Target
-from vfoa_ros.nodes.common.subscriptions import EVENTS, RELIABLE, subscribe_with_age
+from vfoa_ros.nodes.common.message_age import with_age
+from vfoa_ros.nodes.common.qos import EVENTS, RELIABLE
 
 MEMORY = 600.0
 """How many seconds ``looked_at`` can look back."""
@@ -53,7 +53,7 @@ class Attention:
         self._last_looks: OrderedDict[tuple[str, str], float] = OrderedDict()
         self._listeners: list[tuple[str, str | None, Callable[[FocusEvent], object]]] = []
         prefix = namespace and f'{namespace.rstrip("/")}/'
-        subscribe_with_age(node, FocusArray, f'{prefix}focus', self._note, QoSProfile(depth=10))
+        node.create_subscription(FocusArray, f'{prefix}focus', with_age(self._note), 10)
         node.create_subscription(FocusEvent, f'{prefix}focus_events', self._tell, EVENTS)
         self._context = node.create_publisher(DialogContext, f'{prefix}dialog_context', RELIABLE)
 

@@ -30,9 +30,9 @@ def pose(at, towards):
     x, y, z = (to - start for to, start in zip(towards, at, strict=True))
     pan, tilt = math.atan2(y, x), math.atan2(z, math.hypot(x, y))
     result = Pose()
-    place, turn = result.position, result.orientation
+    place, q = result.position, result.orientation
     place.x, place.y, place.z = map(float, at)
-    turn.x, turn.y, turn.z, turn.w = quaternion(math.degrees(pan), math.degrees(tilt))
+    q.x, q.y, q.z, q.w = quaternion(math.degrees(pan), math.degrees(tilt))
     return result
 
 
@@ -44,11 +44,11 @@ def heads(stamp, *people, frame='odom'):
     return HeadPoseArray(header=header(stamp, frame), heads=list(people))
 
 
-def link(parent, child, at=(0, 0, 0), turn=(0, 0, 0, 1), stamp=0):
+def link(parent, child, at=(0, 0, 0), rotation=(0, 0, 0, 1), stamp=0):
     result = TransformStamped(header=header(stamp, parent), child_frame_id=child)
-    shift, rotation = result.transform.translation, result.transform.rotation
+    shift, q = result.transform.translation, result.transform.rotation
     shift.x, shift.y, shift.z = map(float, at)
-    rotation.x, rotation.y, rotation.z, rotation.w = map(float, turn)
+    q.x, q.y, q.z, q.w = map(float, rotation)
     return result
 
 
@@ -86,9 +86,9 @@ class Talk:
         self.graph.wait(lambda: len(self.answers) > count, 'an answer')
         return self.answers[count]
 
-    def show(self, *people, frames=10, frame='odom'):
+    def show(self, *people, steps=10, frame='odom'):
         """Show the same heads for a while, and return the last answer."""
-        for _ in range(frames):
+        for _ in range(steps):
             self.send(*people, frame=frame)
             self.catch_up()
         return self.answers[-1]

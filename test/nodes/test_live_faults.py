@@ -12,7 +12,7 @@ from tf2_msgs.msg import TFMessage
 from vfoa_ros.model.data.limits import MAX_PEOPLE
 from vfoa_ros.model.data.time import SECOND
 from vfoa_ros.msg import FocusEvent, HeadPoseArray
-from vfoa_ros.nodes.common.subscriptions import KNOWS_AGE
+from vfoa_ros.nodes.common.message_age import KNOWS_AGE
 from vfoa_ros.sources.tf.frame_tree import MAX_FRAMES
 
 HOURS = 5 * 3600 * SECOND
@@ -20,7 +20,7 @@ ANNA, BEN = head('anna', 'robot'), head('ben', 'anna')
 
 
 def assert_recovers(talk):
-    assert targets_of(talk.show(ANNA, BEN, frames=10)) == {'anna': 'robot', 'ben': 'anna'}
+    assert targets_of(talk.show(ANNA, BEN, steps=10)) == {'anna': 'robot', 'ben': 'anna'}
 
 
 def test_odd_stamps(graph, talk):
@@ -49,8 +49,8 @@ def test_odd_stamps(graph, talk):
 def test_bad_heads_harm_nobody_else(graph, talk):
     lost, flat = head('ben', 'robot'), head('ben', 'robot')
     lost.pose.position.x = math.nan
-    turn = flat.pose.orientation
-    turn.x = turn.y = turn.z = turn.w = 0.0
+    q = flat.pose.orientation
+    q.x = q.y = q.z = q.w = 0.0
     misnamed = [head(name, 'poster', at='ben') for name in ('', 'anna', 'poster', 'unfocused')]
     for bad in (lost, flat, *misnamed):
         assert targets_of(talk.show(ANNA, bad)) == {'anna': 'robot'}
@@ -95,7 +95,7 @@ def test_a_subscriber_that_never_reads_holds_nothing_up(graph, talk):
         "attention = Attention(rclpy.create_node('deaf')); signal.pause()",
     )
     graph.wait(lambda: graph.node.count_subscribers('/focus_events'))
-    talk.show(ANNA, frames=100)
+    talk.show(ANNA, steps=100)
     deaf.send_signal(signal.SIGSTOP)  # Now it does not even acknowledge.
     for _ in range(15):
         talk.show(head('anna', 'poster'), head('ben', 'robot'))

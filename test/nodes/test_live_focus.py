@@ -7,9 +7,10 @@ import sys
 from dataclasses import asdict
 
 import pytest
+import yaml
 from live import ROOM, ROOT, Talk, head, heads, targets_of
-from rcl_interfaces.srv import DescribeParameters, GetParameters
-from rclpy.parameter import parameter_value_to_python
+from rcl_interfaces.srv import DescribeParameters
+from rclpy.qos import ReliabilityPolicy
 
 from vfoa_ros.model.settings import declarations, preset
 from vfoa_ros.msg import FocusEvent
@@ -17,13 +18,8 @@ from vfoa_ros.sources.config.params_file import read_params, write_params
 from vfoa_ros.sources.config.scene_file import read_scene
 
 
-def parameters(graph, names, node='/vfoa_node'):
-    answer = graph.call(GetParameters, f'{node}/get_parameters', names=list(names))
-    return dict(zip(names, map(parameter_value_to_python, answer.values), strict=True))
-
-
 def test_each_input_gets_one_answer_with_its_stamp(talk):
-    answer = talk.show(head('anna', 'robot'), head('ben', 'anna'), frames=20)
+    answer = talk.show(head('anna', 'robot'), head('ben', 'anna'), steps=20)
     assert len(talk.answers) == 20
     assert answer.header.frame_id == 'odom'
     assert targets_of(answer) == {'anna': 'robot', 'ben': 'anna'}
@@ -51,7 +47,7 @@ def test_every_setting_is_a_described_parameter(graph, talk):
 
 
 def test_wrong_values_are_refused_with_the_reason_and_change_nothing(graph, talk):
-    before = parameters(graph, [*declarations(), 'preset', 'scene'])
+    before = graph.parameters('/vfoa_node', [*declarations(), 'preset', 'scene'])
     for values, reason in (
         ({'cone_angle': 500.0}, 'out of range'),
         ({'cone_angle': 500}, 'between 1 and 180'),
@@ -64,7 +60,7 @@ def test_wrong_values_are_refused_with_the_reason_and_change_nothing(graph, talk
         result = graph.set_parameters('/vfoa_node', **values)
         assert not result.successful
         assert reason in result.reason
-    assert parameters(graph, before) == before
+    assert graph.parameters('/vfoa_node', before) == before
 
 
 def test_settings_preset_and_scene_change_in_mid_stream(graph, talk, tmp_path):
@@ -73,14 +69,14 @@ def test_settings_preset_and_scene_change_in_mid_stream(graph, talk, tmp_path):
 
     assert graph.set_parameters('/vfoa_node', cone_angle=5).successful
     assert graph.set_parameters('/vfoa_node', preset='cone').successful
-    assert targets_of(talk.show(aside, frames=1)) == {'anna': 'unfocused'}
-    shown = parameters(graph, ['gaze_model', 'cone_angle'])
+    assert targets_of(talk.show(aside, steps=1)) == {'anna': 'unfocused'}
+    shown = graph.parameters('/vfoa_node', ['gaze_model', 'cone_angle'])
     assert shown == {'gaze_model': 'cone', 'cone_angle': 5}
 
     scene = tmp_path / 'other.yaml'
     scene.write_text('targets: {lamp: {position: [0, 0.5, 1.2]}}')
     assert graph.set_parameters('/vfoa_node', scene=str(scene)).successful
-    answer = talk.show(aside, frames=1)
+    answer = talk.show(aside, steps=1)
     assert targets_of(answer) == {'anna': 'lamp'}
     assert 'poster' not in answer.target_ids
 
@@ -94,7 +90,9 @@ def test_a_setting_that_follows_another_shows_its_true_value(graph, talk):
         ({follower.follows: 0.7 * usual}, [0.7, 0.8]),  # Once set by name, it follows no more.
     ):
         assert graph.set_parameters('/vfoa_node', **values).successful
-        assert list(parameters(graph, names).values()) == [share * usual for share in expected]
+        assert list(graph.parameters('/vfoa_node', names).values()) == [
+            share * usual for share in expected
+        ]
 
 
 def test_the_node_and_the_command_read_a_file_alike(graph, tmp_path, monkeypatch):
@@ -109,7 +107,7 @@ def test_the_node_and_the_command_read_a_file_alike(graph, tmp_path, monkeypatch
     graph.start('vfoa_node', '--params-file', path, '-r', '__ns:=/left')
     warnings = []
     read = read_params(path, None, warnings.append)
-    assert parameters(graph, declarations(), '/left/vfoa_node') == asdict(read.settings)
+    assert graph.parameters('/left/vfoa_node', declarations()) == asdict(read.settings)
     assert read.scene_path == tmp_path / 'room.yaml'
     assert 'poster' in Talk(graph, '/left').show(head('anna', 'robot')).target_ids
     assert len(warnings) == 2
@@ -121,7 +119,7 @@ def test_a_tuned_file_loads_in_any_namespace(graph, tmp_path):
     write_params(tuned := tmp_path / 'tuned.yaml', settings)
     graph.start('vfoa_node', '--params-file', tuned, '-r', '__ns:=/nao', scene=ROOM)
     assert targets_of(Talk(graph, '/nao').show(head('anna', 'robot'))) == {'anna': 'robot'}
-    loaded = parameters(graph, declarations(), '/nao/vfoa_node')
+    loaded = graph.parameters('/nao/vfoa_node', declarations())
     assert loaded == {name: getattr(settings, name) for name in declarations()}
 
 
@@ -155,6 +153,51 @@ def test_stopping_is_clean_and_ends_every_look(graph, number):
     assert [event.type for event in events[2:]] == ['look_ended', 'person_lost']
     assert process.wait(30) == 0
     assert 'Traceback' not in graph.log
+
+
+def test_the_future_of_a_service_call_completes_in_the_node(graph):
+    with_a_client = """
+from rcl_interfaces.srv import ListParameters
+from vfoa_ros.nodes.focus.node import VfoaNode, run
+
+class Asking(VfoaNode):
+    def activate(self, connections):
+        super().activate(connections)
+        client = self.create_client(ListParameters, '/test/list_parameters')
+        connections.every(0.1, lambda: self.ask(client))
+
+    def ask(self, client):
+        future = client.call_async(ListParameters.Request())
+        future.add_done_callback(lambda _: print(future.result().result.names, flush=True))
+
+run(Asking)
+"""
+    graph.node.declare_parameter('known_only_to_the_test', 1)
+    graph.run(sys.executable, '-c', with_a_client)
+    graph.wait_for_log('known_only_to_the_test')
+
+
+def test_qos_overrides_change_a_topics_profile(graph, tmp_path):
+    def overridden(reliability):
+        topics = {
+            '/head_poses': {'subscription': {'reliability': reliability}},
+            '/focus': {'publisher': {'reliability': 'best_effort'}},
+        }
+        path = tmp_path / f'{reliability}.yaml'
+        path.write_text(yaml.safe_dump({'/**': {'ros__parameters': {'qos_overrides': topics}}}))
+        return graph.start('vfoa_node', '--params-file', path)
+
+    def reliability(endpoints):
+        return graph.wait(endpoints)[0].qos_profile.reliability
+
+    assert overridden('sure').wait(30) == 1
+    (line,) = graph.log.splitlines()
+    assert 'the QoS of head_poses' in line
+    assert 'sure' in line
+    overridden('reliable')
+    poses = reliability(lambda: graph.node.get_subscriptions_info_by_topic('/head_poses'))
+    focus = reliability(lambda: graph.node.get_publishers_info_by_topic('/focus'))
+    assert (poses, focus) == (ReliabilityPolicy.RELIABLE, ReliabilityPolicy.BEST_EFFORT)
 
 
 def test_the_node_loads_nothing_heavy_and_nothing_from_pip():

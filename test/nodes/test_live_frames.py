@@ -12,7 +12,7 @@ from tf2_msgs.msg import TFMessage
 from vfoa_ros.model.data.time import SECOND
 from vfoa_ros.model.geometry.angles import quaternion
 from vfoa_ros.msg import FocusArray, HeadPose, HeadPoseArray
-from vfoa_ros.nodes.common.subscriptions import sensor_qos
+from vfoa_ros.nodes.common.qos import best_effort
 from vfoa_ros.sources.messages.stamps import stamp_of
 from vfoa_ros.sources.tf.transform import compose, from_fields, invert
 
@@ -32,9 +32,9 @@ class Nao:
             link('odom', 'base_link', (x, 0, 0.33), quaternion(heading, 0), stamp),
             link('base_link', 'torso', stamp=stamp),
             link('torso', 'Neck', (0, 0, 0.1265), quaternion(yaw, 0), stamp),
-            link('Neck', 'Head', turn=quaternion(0, pitch), stamp=stamp),
+            link('Neck', 'Head', rotation=quaternion(0, pitch), stamp=stamp),
             link('Head', 'CameraTop_frame', (0.0587, 0, 0.0636), quaternion(0, -1.2), stamp),
-            link('CameraTop_frame', CAMERA, turn=(-0.5, 0.5, -0.5, 0.5), stamp=stamp),
+            link('CameraTop_frame', CAMERA, rotation=(-0.5, 0.5, -0.5, 0.5), stamp=stamp),
         ]
 
     def view(self, chain, looks):
@@ -46,8 +46,8 @@ class Nao:
         for person, towards in looks.items():
             true, seen = pose(person, towards), HeadPose(person_id=person)
             relative = compose(invert(camera), from_fields(true.position, true.orientation))
-            at, turn = seen.pose.position, seen.pose.orientation
-            at.x, at.y, at.z, turn.x, turn.y, turn.z, turn.w = relative
+            at, q = seen.pose.position, seen.pose.orientation
+            at.x, at.y, at.z, q.x, q.y, q.z, q.w = relative
             message.heads.append(seen)
         return message
 
@@ -103,7 +103,7 @@ def test_a_missing_static_link_is_named_and_may_come_from_any_publisher(graph, t
     graph.wait(lambda: reports and "'lens'" in reports[-1].status[0].message)
     assert reports[-1].status[0].level == DiagnosticStatus.WARN
 
-    volatile = graph.publisher(TFMessage, '/tf_static', sensor_qos(1))
+    volatile = graph.publisher(TFMessage, '/tf_static', best_effort(1))
     mounts = links(link('odom', 'lens'), link('odom', 'Head', PLACES['robot']))
 
     def carry_on():
@@ -120,8 +120,8 @@ def test_best_effort_publishers_and_subscribers_match_and_old_static_links_arriv
     static = graph.node.create_publisher(TFMessage, '/tf_static', LATCHED)
     static.publish(links(link('odom', 'lens'), link('odom', 'Head', PLACES['robot'])))
     graph.start('vfoa_node', scene=ROOT / 'config/nao.yaml')
-    answers = graph.listen(FocusArray, 'focus', sensor_qos(10))
-    poses = graph.publisher(HeadPoseArray, 'head_poses', sensor_qos(1))
+    answers = graph.listen(FocusArray, 'focus', best_effort(10))
+    poses = graph.publisher(HeadPoseArray, 'head_poses', best_effort(1))
 
     def send():
         now = graph.node.get_clock().now().nanoseconds

@@ -10,6 +10,7 @@ from std_msgs.msg import Bool, String
 from tf2_msgs.msg import TFMessage
 
 from vfoa_ros.msg import DialogContext, FocusArray, Target, TargetArray
+from vfoa_ros.nodes.common.qos import RELIABLE, best_effort
 from vfoa_ros.nodes.focus.answers import header
 
 
@@ -59,9 +60,9 @@ class Ros4hri:
         def send():
             self.stamp += STEP
             for face, (at, towards) in faces.items():
-                turn = pose(at, towards).orientation
-                turn = turn.x, turn.y, turn.z, turn.w
-                self.tf.publish(links(link('odom', f'face_{face}', PLACES[at], turn, self.stamp)))
+                q = pose(at, towards).orientation
+                q = q.x, q.y, q.z, q.w
+                self.tf.publish(links(link('odom', f'face_{face}', PLACES[at], q, self.stamp)))
             self.faces.publish(self.types.IdsList(header=header(self.stamp, ''), ids=list(faces)))
 
         self.answers.clear()
@@ -144,10 +145,29 @@ def test_targets_come_move_follow_a_tag_and_go(graph):
     assert 'poster' in answer.target_ids
 
 
+@pytest.mark.parametrize('qos', [RELIABLE, LATCHED, best_effort()])
+def test_any_publisher_of_targets_and_context_is_heard(graph, talk, qos):
+    targets = graph.publisher(TargetArray, 'targets', qos)
+    context = graph.publisher(DialogContext, 'dialog_context', qos)
+    anna = head('anna', 'robot')
+
+    def sending(publisher, message):
+        return lambda: (publisher.publish(message), talk.show(anna, steps=1))
+
+    toy = TargetArray(targets=[Target(id='toy', position=Point(y=-2.0, z=1.0))])
+    talk.show(anna)
+    graph.wait(lambda: 'toy' in talk.answers[-1].target_ids, meanwhile=sending(targets, toy))
+    before = chance(talk.show(anna, steps=30), 'anna', 'poster')
+    graph.wait(
+        lambda: chance(talk.answers[-1], 'anna', 'poster') > 1.5 * before,
+        meanwhile=sending(context, DialogContext(mentioned=['poster'])),
+    )
+
+
 def test_a_mention_raises_a_target_but_overrides_no_clear_pose(graph, talk):
     context = graph.publisher(DialogContext, 'dialog_context')
     anna = head('anna', 'robot')
-    before = chance(talk.show(anna, frames=30), 'anna', 'poster')
+    before = chance(talk.show(anna, steps=30), 'anna', 'poster')
     context.publish(DialogContext(mentioned=['poster']))
     answer = talk.show_until(lambda answer: chance(answer, 'anna', 'poster') > 1.5 * before, anna)
     assert targets_of(answer) == {'anna': 'robot'}

@@ -8,14 +8,15 @@ import time
 import numpy as np
 import pytest
 from live import PLACES, ROOM, ROOT, Talk, head, heads
-from sensor_msgs.msg import Image
+from sensor_msgs.msg import CompressedImage, Image
 from visualization_msgs.msg import Marker, MarkerArray
 
 from vfoa_ros.client import Attention
 from vfoa_ros.model.data.time import SECOND
 from vfoa_ros.model.events import ENDINGS
 from vfoa_ros.msg import DialogContext, FocusEvent
-from vfoa_ros.nodes.common.subscriptions import KNOWS_AGE
+from vfoa_ros.nodes.common.message_age import KNOWS_AGE
+from vfoa_ros.vision.io.images import decode_message
 
 
 def place(point):
@@ -25,8 +26,8 @@ def place(point):
 def test_every_beginning_gets_its_end_even_when_the_clock_stops_with_the_input(graph):
     graph.start('vfoa_node', scene=ROOM, use_sim_time=True, person_lost_after=1.0)
     events, talk = graph.listen(FocusEvent, 'focus_events'), Talk(graph)
-    talk.show(head('anna', 'robot'), head('ben', 'robot'), frames=20)
-    talk.show(head('anna', 'ben'), head('ben', 'anna'), frames=20)
+    talk.show(head('anna', 'robot'), head('ben', 'robot'), steps=20)
+    talk.show(head('anna', 'ben'), head('ben', 'anna'), steps=20)
     graph.wait(lambda: sum(event.type == FocusEvent.PERSON_LOST for event in events) == 2)
 
     def subject(event):
@@ -69,6 +70,12 @@ def test_pictures(graph, tmp_path):
     image = images[-1]
     assert image.encoding == 'bgr8'
     assert np.reshape(image.data, (image.height, image.width, 3)).std() > 5
+
+    jpegs = graph.listen(CompressedImage, 'focus_image/compressed', 1)
+    jpeg = graph.wait(lambda: jpegs)[0]
+    assert (jpeg.format, jpeg.header.frame_id) == ('jpeg', 'odom')
+    assert decode_message(jpeg).shape == (image.height, image.width, 3)
+    assert len(jpeg.data) < len(image.data) / 10
 
     assert graph.set_parameters('/vfoa_node', preset='cone').successful  # It forgets anna.
     drawings.clear()
@@ -146,4 +153,4 @@ def test_in_the_demo_the_guide_waits_for_the_visitors():
     shown = subprocess.run(demo, capture_output=True, text=True, timeout=120, check=True).stdout
     story = r'Please look at the landscape.*looks at landscape.*You have all seen the landscape'
     assert re.search(story, shown, re.DOTALL), shown
-    assert int(re.search(r'(\d+)% of \d+ frames right', shown)[1]) >= 70
+    assert int(re.search(r'(\d+)% of \d+ head poses right', shown)[1]) >= 70

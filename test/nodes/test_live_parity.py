@@ -54,9 +54,9 @@ def test_cafe_published_by_another_process(graph, cafe, preset):
     talk = Talk(graph)
     for row in csv.DictReader(recording.read_text().splitlines()):
         head = HeadPose(person_id=row['person'])
-        at, turn = head.pose.position, head.pose.orientation
+        at, q = head.pose.position, head.pose.orientation
         at.x, at.y, at.z = (float(row[axis]) for axis in 'xyz')
-        turn.x, turn.y, turn.z, turn.w = quaternion(float(row['pan']), float(row['tilt']))
+        q.x, q.y, q.z, q.w = quaternion(float(row['pan']), float(row['tilt']))
         talk.ask(heads(talk.stamp + round(float(row['time']) * 1e9), head))
     assert_same(talk.answers, rows)
 

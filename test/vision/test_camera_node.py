@@ -21,9 +21,11 @@ from tf2_msgs.msg import TFMessage
 from vfoa_ros.model.data.time import SECOND
 from vfoa_ros.model.geometry.angles import quaternion
 from vfoa_ros.msg import FocusArray, HeadPoseArray
-from vfoa_ros.nodes.focus.answers import header, image_message
+from vfoa_ros.nodes.common.pictures import image_message
+from vfoa_ros.nodes.focus.answers import header
 from vfoa_ros.sources.messages.stamps import stamp_of
 from vfoa_ros.sources.tf.transform import OPTICAL
+from vfoa_ros.vision.io.images import decode_message
 
 needs_launch = pytest.mark.skipif(not shutil.which('ros2'), reason='needs the ros2 command')
 
@@ -31,8 +33,8 @@ NAO_CHAIN = [
     ('odom', 'base_link', (0, 0, 0.33), quaternion(0, 0)),
     ('base_link', 'torso', (0, 0, 0), quaternion(0, 0)),
     ('torso', 'Neck', (0, 0, 0.1265), quaternion(30, 0)),
-    ('Neck', 'TrackedHead', (0, 0, 0), quaternion(0, 10)),
-    ('TrackedHead', 'CameraTop_frame', (0.0587, 0, 0.0636), quaternion(0, -1.2)),
+    ('Neck', 'Head', (0, 0, 0), quaternion(0, 10)),
+    ('Head', 'CameraTop_frame', (0.0587, 0, 0.0636), quaternion(0, -1.2)),
     ('CameraTop_frame', 'CameraTop_optical_frame', (0, 0, 0), OPTICAL[3:]),
 ]
 
@@ -40,7 +42,7 @@ NAO_CHAIN = [
 SCENE = """
 frame: odom
 targets:
-  robot: {kind: robot, frame: TrackedHead, size: [0.25, 0.4]}
+  robot: {kind: robot, frame: Head, size: [0.25, 0.4]}
   naos_left: {position: [-0.75, 1.3, 0.7], size: [0.6, 0.6]}
   naos_right: {position: [0.75, -1.3, 0.7], size: [0.6, 0.6]}
 """
@@ -48,11 +50,11 @@ targets:
 
 def transforms(chain, stamp=0):
     message = TFMessage()
-    for parent, child, at, turn in chain:
+    for parent, child, at, orientation in chain:
         link = TransformStamped(header=header(stamp, parent), child_frame_id=child)
         shift, rotation = link.transform.translation, link.transform.rotation
         shift.x, shift.y, shift.z = map(float, at)
-        rotation.x, rotation.y, rotation.z, rotation.w = turn
+        rotation.x, rotation.y, rotation.z, rotation.w = orientation
         message.transforms.append(link)
     return message
 
@@ -68,9 +70,9 @@ class Driver:
         self._tf = graph.publisher(TFMessage, '/tf')
         self._chain = NAO_CHAIN if frame == NAO_CHAIN[-1][1] else []
 
-    def show(self, picture, frames):
-        """Give what the one person looks at in each frame."""
-        return [self._answer(picture) for _ in range(frames)]
+    def show(self, picture, times):
+        """Give what the one person looks at in each image."""
+        return [self._answer(picture) for _ in range(times)]
 
     def _answer(self, picture):
         self._stamp += SECOND // 10
@@ -223,6 +225,9 @@ def test_calibration_frames_and_the_annotated_image(graph, portraits):
     changed = np.reshape(pictures[0].data, picture.shape) != picture
     assert changed[:, 160:].any()
     assert not changed[:, :160].any()
+    jpegs = graph.listen(CompressedImage, '/annotated_image/compressed')
+    graph.wait(lambda: node.ask(raw(picture)) and jpegs, 'a compressed one')
+    assert cv2.absdiff(decode_message(jpegs[0]), decode_message(pictures[0])).mean() < 3
 
 
 @pytest.mark.parametrize('topic', ['/image/compressed', '/image'])
@@ -246,7 +251,39 @@ def test_large_images_come_reliably_unless_a_publisher_cannot_do_that(graph, por
     assert len(node.ask(raw(room((portraits.head(), 160, 120))))) == 1
 
 
-def test_a_stalled_node_goes_on_with_the_newest_frame(graph, portraits):
+def test_qos_overrides_fix_the_images_reliability(graph, portraits):
+    node = Node(graph, **{'qos_overrides./image.subscription.reliability': 'reliable'})
+    assert node.ask(raw(room((portraits.head(), 160, 120))))  # By itself, it has no need to.
+    (subscription,) = graph.node.get_subscriptions_info_by_topic('/image')
+    assert subscription.qos_profile.reliability == ReliabilityPolicy.RELIABLE
+
+
+def test_a_face_in_padded_rows_is_seen(graph, portraits):
+    node, picture = Node(graph), room((portraits.head(), 160, 120))
+    padded = np.pad(picture.reshape(240, -1), ((0, 0), (0, 64)))
+    image = raw(picture, step=padded.shape[1], data=array('B', padded.tobytes()))
+    assert place(node.ask(image)) == pytest.approx(place(node.ask(raw(picture))))
+
+
+def test_it_takes_images_only_while_it_is_active(graph, portraits):
+    graph.start('head_pose_node', autostart=False)
+    images = graph.node.create_publisher(Image, '/image', 1)
+    image = raw(room((portraits.head(), 160, 120)))
+    assert graph.change_state('/head_pose_node', 'configure')
+    answers = graph.listen(HeadPoseArray, '/head_poses')
+    assert not graph.node.count_subscribers('/image')
+    for _ in range(2):
+        answers.clear()
+        assert graph.change_state('/head_pose_node', 'activate')
+        assert graph.wait(lambda: answers, meanwhile=lambda: images.publish(image))[0].heads
+        assert graph.change_state('/head_pose_node', 'deactivate')
+        for topic in ('/image', '/image/compressed', '/camera_info'):
+            graph.wait(lambda topic=topic: not graph.node.count_subscribers(topic))
+    assert graph.change_state('/head_pose_node', 'cleanup')
+    graph.wait(lambda: not graph.node.count_publishers('/head_poses'))
+
+
+def test_a_stalled_node_goes_on_with_the_newest_image(graph, portraits):
     node, image = Node(graph), raw(room((portraits.head(), 160, 120)))
     node.ask(image)
     node.process.send_signal(signal.SIGSTOP)

@@ -18,7 +18,7 @@ from rosgraph_msgs.msg import Clock
 
 from vfoa_ros.errors import VfoaError
 from vfoa_ros.model.data.time import SECOND
-from vfoa_ros.nodes.common.subscriptions import LATCHED
+from vfoa_ros.nodes.common.qos import LATCHED
 
 CLOCK_PERIOD = 0.02  # The most seconds, played or real, between two messages on /clock.
 

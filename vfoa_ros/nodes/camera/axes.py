@@ -1,9 +1,9 @@
 """Whether the frame that an image names is optical (z forward, y down) or upright."""
 
-from rclpy.node import Node
 from tf2_msgs.msg import TFMessage
 
-from vfoa_ros.nodes.common.subscriptions import LATCHED
+from vfoa_ros.nodes.common.connections import Connections
+from vfoa_ros.nodes.common.qos import LATCHED
 from vfoa_ros.sources.tf.decoding_frame import is_named_optical
 from vfoa_ros.sources.tf.transform import from_fields, rotate
 
@@ -14,9 +14,9 @@ class CameraFrames:
     Users then either place that upright or not at all, and vfoa_node takes it as upright.
     """
 
-    def __init__(self, node: Node) -> None:
+    def __init__(self, connections: Connections) -> None:
         self._mounted_optically: dict[str, bool] = {}
-        node.create_subscription(TFMessage, '/tf_static', self._read_mounts, LATCHED)
+        connections.subscribe_to_any(TFMessage, '/tf_static', self._read_mounts, LATCHED)
 
     def is_optical(self, frame: str) -> bool:
         return is_named_optical(frame) or self._mounted_optically.get(frame.lstrip('/'), False)

@@ -1,26 +1,28 @@
 """head_pose_node: a camera's images in; head poses and an annotated image out."""
 
 import time
-from pathlib import Path
 from typing import Any
 
 import cv2
-from rclpy.node import Node
-from sensor_msgs.msg import Image as RawImage
+from rclpy.qos import QoSProfile
 
 from vfoa_ros.errors import VfoaError
 from vfoa_ros.model.settings import Declaration
 from vfoa_ros.msg import HeadPose, HeadPoseArray
 from vfoa_ros.nodes.camera.axes import CameraFrames
 from vfoa_ros.nodes.camera.input import CameraInput
-from vfoa_ros.nodes.common.diagnostics import Diagnostics, Health
-from vfoa_ros.nodes.common.parameters import declare, on_change, overrides
+from vfoa_ros.nodes.common.connections import Connections
+from vfoa_ros.nodes.common.diagnostics import Health
+from vfoa_ros.nodes.common.lifecycle import ManagedNode
+from vfoa_ros.nodes.common.parameters import declare, on_change
+from vfoa_ros.nodes.common.pictures import PicturePublisher
 from vfoa_ros.nodes.common.running import run
 from vfoa_ros.nodes.common.silence import SILENCE, why_silent
-from vfoa_ros.nodes.focus.answers import image_message
+from vfoa_ros.sources.config.parameters import user_path
 from vfoa_ros.sources.messages.stamps import stamp_of
 from vfoa_ros.vision.detection.face import Image
 from vfoa_ros.vision.io.annotation import annotated
+from vfoa_ros.vision.io.images import decode_message
 from vfoa_ros.vision.pose.camera import FOV_RANGE, USUAL_FOV, Camera
 from vfoa_ros.vision.pose.estimators import ESTIMATORS, load_estimator
 from vfoa_ros.vision.tracking.heads import HeadTracker, TrackedHead
@@ -42,26 +44,44 @@ CAMERA_AXES = Declaration(
 )
 
 
-class HeadPoseNode(Node):
+class HeadPoseNode(ManagedNode):
+    """Loads its models on ``configure``, and subscribes to the camera only while it is active."""
+
     def __init__(self) -> None:
         super().__init__('head_pose_node')
         cv2.setNumThreads(1)  # The networks are too small to share out, and robots have few cores.
-        name, weights = (declare(self, each, read_only=True) for each in (ESTIMATOR, WEIGHTS))
+        self._estimator_name: str = declare(self, ESTIMATOR, read_only=True)
+        self._weights = user_path(declare(self, WEIGHTS, read_only=True))
         self._axes: str = declare(self, CAMERA_AXES, read_only=True)
         self._fov: float = declare(self, FOV)
-        self._fov_is_given = FOV.name in overrides(self)
+        self._fov_is_given = FOV.name in self.overrides
         on_change(self, self._set_fov)
-        self._estimator = load_estimator(name, Path(weights).expanduser() if weights else None)
+
+    def configure(self, connections: Connections) -> None:
+        self._estimator = load_estimator(self._estimator_name, self._weights)
         self._tracker = HeadTracker(self._estimator)
+        self._poses = connections.publisher(HeadPoseArray, 'head_poses', QoSProfile(depth=10))
+        self._pictures = PicturePublisher(connections, 'annotated_image')
+        self._frames = CameraFrames(connections)
+        self.get_logger().info(f'estimator: {self._estimator}')
+
+    def activate(self, connections: Connections) -> None:
         self._problems: dict[str, str] = {}
         self._answers = self._people = 0
+        self._input = CameraInput(connections, self._answer, self.overrides)
 
-        self._poses = self.create_publisher(HeadPoseArray, 'head_poses', 10)
-        self._pictures = self.create_publisher(RawImage, 'annotated_image', 1)
-        self._frames = CameraFrames(self)
-        self._input = CameraInput(self, self._answer)
-        Diagnostics(self, self._check_health)
-        self.get_logger().info(f'estimator: {self._estimator}')
+    def health(self) -> Health:
+        problems, self._problems = self._problems, {}
+        if time.monotonic() - self._input.last_heard > SILENCE:
+            reason = why_silent(self, self._input.topics)
+            problems[reason] = f'no head poses are published: {reason}'
+        values = {
+            'images a second': self._answers,
+            'people': self._people if self._answers else 0,
+            'estimator': self._estimator,
+        }
+        self._answers = 0
+        return Health(problems, values)
 
     def _set_fov(self, values: dict[str, Any]) -> None:
         if FOV.name in values:
@@ -69,7 +89,7 @@ class HeadPoseNode(Node):
 
     def _answer(self, message: Any) -> None:
         try:
-            image = self._input.pixels(message)
+            image = decode_message(message)
         except VfoaError as error:
             self._problems[str(error)] = f'dropped an image: {error}'
             return
@@ -80,8 +100,8 @@ class HeadPoseNode(Node):
             optical = self._frames.is_optical(header.frame_id)
         poses = [_head_pose(head if optical else head.upright()) for head in heads]
         self._poses.publish(HeadPoseArray(header=header, heads=poses))
-        if self._pictures.get_subscription_count():
-            self._pictures.publish(image_message(header, annotated(image, heads)))
+        if self._pictures.wanted:
+            self._pictures.publish(header, annotated(image, heads))
         self._answers, self._people = self._answers + 1, len(heads)
 
     def _camera(self, image: Image) -> Camera:
@@ -96,19 +116,6 @@ class HeadPoseNode(Node):
                 f'{self._fov:g} degrees wide; calibrate the camera, or set fov'
             )
         return camera
-
-    def _check_health(self) -> Health:
-        problems, self._problems = self._problems, {}
-        if time.monotonic() - self._input.last_heard > SILENCE:
-            reason = why_silent(self, self._input.topics)
-            problems[reason] = f'no head poses are published: {reason}'
-        values = {
-            'images a second': self._answers,
-            'people': self._people if self._answers else 0,
-            'estimator': self._estimator,
-        }
-        self._answers = 0
-        return Health(problems, values)
 
 
 def _head_pose(head: TrackedHead) -> HeadPose:

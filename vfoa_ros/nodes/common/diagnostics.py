@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
-from rclpy.clock import Clock, ClockType
-from rclpy.node import Node
-from rclpy.timer import Timer
+from rclpy.qos import QoSProfile
+
+from vfoa_ros.nodes.common.connections import Connections
 
 REPEAT_AFTER = 10.0
 """Seconds between two log lines that differ only in their numbers."""
@@ -21,20 +21,17 @@ class Health(NamedTuple):
     values: Mapping[str, object]
 
 
-def steady_timer(node: Node, period: float, callback: Callable[[], object]) -> Timer:
-    """A timer that keeps going when simulated time stops, or never starts."""
-    return node.create_timer(period, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
-
-
 class Diagnostics:
     """Asks a node for its health once a second, and passes the answer on."""
 
-    def __init__(self, node: Node, check: Callable[[], Health]) -> None:
-        self._node = node
+    def __init__(self, connections: Connections, check: Callable[[], Health]) -> None:
+        self._node = connections.node
         self._check = check
         self._logged: dict[str, float] = {}
-        self._publisher = node.create_publisher(DiagnosticArray, '/diagnostics', 10)
-        steady_timer(node, 1.0, self._report)
+        self._publisher = connections.publisher(
+            DiagnosticArray, '/diagnostics', QoSProfile(depth=10)
+        )
+        connections.every(1.0, self._report)
 
     def _report(self) -> None:
         problems, values = self._check()

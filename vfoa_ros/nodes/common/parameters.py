@@ -15,19 +15,37 @@ from rclpy.parameter import Parameter
 from vfoa_ros.errors import VfoaError
 from vfoa_ros.model.settings import Declaration
 
-
-def overrides(node: Node) -> dict[str, Any]:
-    """All parameters that the node was started with, declared or not."""
-    # rclpy has no public way to see a misspelt one.
-    given = {name: parameter.value for name, parameter in node._parameter_overrides.items()}
-    if given.get('pose_axes') is True:  # To ROS, a bare y means yes.
-        given['pose_axes'] = 'y'
-    return given
+_DECLARED_BY_RCLPY = {'use_sim_time', 'start_type_description_service'}
 
 
-def declare(node: Node, declaration: Declaration, *, read_only: bool = False) -> Any:
+class NodeWithOverrides(Node):
+    """A node whose ``overrides`` hold all the parameters that it was started with.
+
+    rclpy shows an undeclared one, such as a misspelt one, only by declaring it. So all are declared
+    first, and then undeclared to make way for their true declarations.
+    """
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name, automatically_declare_parameters_from_overrides=True)
+        given = self.get_parameters_by_prefix('')
+        for ours in given.keys() - _DECLARED_BY_RCLPY:
+            self.undeclare_parameter(ours)
+        self.overrides: dict[str, Any] = {key: each.value for key, each in given.items()}
+        if self.overrides.get('pose_axes') is True:  # To ROS, a bare y means yes.
+            self.overrides['pose_axes'] = 'y'
+
+    def declare_parameters(
+        self, namespace: str, parameters: list[tuple[Any, ...]], ignore_override: bool = False
+    ) -> Any:
+        """Allow a value with no type, as an empty list in a file is. rclpy would raise."""
+        for _, value, descriptor in (each for each in parameters if len(each) == 3):
+            descriptor.dynamic_typing |= value is None
+        return super().declare_parameters(namespace, parameters, ignore_override)
+
+
+def declare(node: NodeWithOverrides, declaration: Declaration, *, read_only: bool = False) -> Any:
     """Declare a parameter and return its value, or raise ``VfoaError`` if that is wrong."""
-    value = declaration.checked(overrides(node).get(declaration.name, declaration.default))
+    value = declaration.checked(node.overrides.get(declaration.name, declaration.default))
     descriptor = _describe(declaration)
     descriptor.read_only = read_only
     return node.declare_parameter(declaration.name, value, descriptor, ignore_override=True).value

@@ -1,11 +1,8 @@
-"""The tracker's answers, the announcer's events and pictures, as messages."""
+"""The tracker's answers and the announcer's events, as messages."""
 
 from array import array
 
-import numpy as np
 from builtin_interfaces.msg import Time
-from numpy.typing import NDArray
-from sensor_msgs.msg import Image
 from std_msgs.msg import Header
 
 from vfoa_ros.model.data.time import SECOND
@@ -59,13 +56,6 @@ def focus_event(event: Event, frame: str) -> FocusEvent:
         target_kind=event.target_kind,
         duration=event.duration,
     )
-
-
-def image_message(stamped: Header, bgr: NDArray[np.uint8]) -> Image:
-    height, width, _ = bgr.shape
-    image = Image(header=stamped, height=height, width=width, step=3 * width, encoding='bgr8')
-    image.data = array('B', bgr.tobytes())
-    return image
 
 
 def _split(stamp: int) -> tuple[int, int]:

@@ -1,6 +1,7 @@
 """The parameters of vfoa_node: what to listen to, the scene, the preset and every setting."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -9,9 +10,16 @@ from rclpy.node import Node
 from rclpy.parameter import Parameter
 
 from vfoa_ros.errors import VfoaError
+from vfoa_ros.model.data.scene import Scene
 from vfoa_ros.model.settings import Declaration, declarations
-from vfoa_ros.nodes.common.parameters import declare, on_change, overrides
-from vfoa_ros.sources.config.parameters import PRESET, SCENE, Parameters, check_name
+from vfoa_ros.nodes.common.parameters import NodeWithOverrides, declare, on_change
+from vfoa_ros.sources.config.parameters import (
+    DECODER_PARAMETERS,
+    PRESET,
+    SCENE,
+    Parameters,
+    check_name,
+)
 from vfoa_ros.sources.config.scene_file import read_scene
 
 SOURCE = Declaration(
@@ -24,17 +32,17 @@ POSE_TOPICS = 'pose_topics'
 
 
 class Configuration:
-    """Declares the parameters, and calls ``changed`` once new values have been accepted."""
+    """Declares the parameters, and keeps the settings and the scene that they give."""
 
-    def __init__(self, node: Node, changed: Callable[[], None]) -> None:
-        self._node, self._changed = node, changed
-        given = overrides(node)
+    def __init__(self, node: NodeWithOverrides) -> None:
+        self._node, given = node, node.overrides
+        self._listeners: list[Callable[[], None]] = []
         for warning in filter(None, map(check_name, given)):
             node.get_logger().warning(warning)
         self.source: str = declare(node, SOURCE, read_only=True)
         self.pose_topics = _declare_pose_topics(node)
         self._parameters = Parameters().updated(given)
-        self.scene = read_scene(self._parameters.scene_path)
+        self.scene = Scene()
         self.settings = self._parameters.settings
         declare(node, SCENE)
         declare(node, PRESET)
@@ -43,8 +51,19 @@ class Configuration:
         self._showing = False
         on_change(node, self._apply)
 
+    def read_scene(self) -> None:
+        """Read the file that the ``scene`` parameter names."""
+        self.scene = read_scene(self._parameters.scene_path)
+
+    @contextmanager
+    def notifying(self, listener: Callable[[], None]) -> Iterator[None]:
+        """Within the block, call ``listener`` whenever new values have been accepted."""
+        self._listeners.append(listener)
+        yield
+        self._listeners.remove(listener)
+
     def _apply(self, values: dict[str, Any]) -> None:
-        if self._showing:
+        if self._showing or values.keys().isdisjoint(DECODER_PARAMETERS):
             return
         # All that can be refused comes first, so that a refusal changes nothing.
         parameters = self._parameters.updated(values)
@@ -52,7 +71,8 @@ class Configuration:
             self.scene = read_scene(parameters.scene_path)
         self._parameters, self.settings = parameters, parameters.settings
         self._show_settings(values)
-        self._changed()
+        for listener in self._listeners:
+            listener()
 
     def _show_settings(self, being_set: Collection[str]) -> None:
         """Update the parameters that a new preset, or a setting that they follow, has changed."""

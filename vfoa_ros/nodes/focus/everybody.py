@@ -1,4 +1,4 @@
-"""With a topic for each person, a frame holds one of them, but an answer should hold them all."""
+"""With a topic for each person, an observation holds one, but an answer should hold them all."""
 
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from vfoa_ros.model.tracker import Focuses
 
 
 class _Latest(NamedTuple):
-    frame: Observation
+    observation: Observation
     focuses: Focuses
     row: int
 
@@ -23,7 +23,7 @@ class Everybody:
         self._latest: dict[str, _Latest] = {}
 
     def complete(
-        self, frame: Observation, focuses: Focuses, within: float
+        self, observation: Observation, focuses: Focuses, within: float
     ) -> tuple[Observation, Focuses]:
         """Add the others who have been seen in the last ``within`` seconds."""
         self._latest = {
@@ -31,12 +31,12 @@ class Everybody:
             for person, latest in self._latest.items()
             if not focuses.restarted
             and person in focuses.states
-            and frame.stamp - latest.frame.stamp <= within * SECOND
+            and observation.stamp - latest.observation.stamp <= within * SECOND
         }
-        for row, person in enumerate(frame.people):
-            self._latest[person] = _Latest(frame, focuses, row)
+        for row, person in enumerate(observation.people):
+            self._latest[person] = _Latest(observation, focuses, row)
         if not self._latest:
-            return frame, focuses
+            return observation, focuses
         people, everybody = tuple(self._latest), self._latest.values()
         probabilities = np.array([_over(focuses.states, latest) for latest in everybody])
         best = probabilities.argmax(axis=1).tolist()
@@ -44,9 +44,9 @@ class Everybody:
             latest.focuses.lasted[latest.row] if focuses.states[state] == _target(latest) else 0
             for latest, state in zip(everybody, best, strict=True)
         ]
-        heads = np.array([latest.frame.heads[latest.row] for latest in everybody])
+        heads = np.array([latest.observation.heads[latest.row] for latest in everybody])
         return (
-            frame._replace(people=people, heads=heads),
+            observation._replace(people=people, heads=heads),
             focuses._replace(people=people, probabilities=probabilities, best=best, lasted=lasted),
         )
 

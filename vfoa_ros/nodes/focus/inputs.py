@@ -9,76 +9,73 @@ from typing import Any
 
 from geometry_msgs.msg import PoseStamped
 from rclpy.exceptions import InvalidTopicNameException
-from rclpy.node import Node
 from tf2_msgs.msg import TFMessage
 
 from vfoa_ros.errors import VfoaError
 from vfoa_ros.model.data.observation import Observation
 from vfoa_ros.msg import DialogContext, HeadPoseArray, TargetArray
-from vfoa_ros.nodes.common.subscriptions import (
-    KNOWS_AGE,
-    LATCHED,
-    Inbox,
-    sensor_qos,
-    subscribe_with_age,
-)
+from vfoa_ros.nodes.common.connections import Connections
+from vfoa_ros.nodes.common.message_age import KNOWS_AGE, with_age
+from vfoa_ros.nodes.common.qos import LATCHED, RELIABLE, best_effort
 from vfoa_ros.nodes.focus.configuration import Configuration
 from vfoa_ros.sources.messages.intake import Intake
 from vfoa_ros.sources.messages.sighting import people_of
 
 HAS_ROS4HRI = find_spec('hri_msgs') is not None
+if HAS_ROS4HRI:
+    from vfoa_ros.nodes.focus.ros4hri import FACES_TYPE, Persons
+
 FACES = '/humans/faces/tracked'
 
 LONGEST_WAIT = 0.8
 """Seconds in the queue after which a pose is dropped, so that a burst cannot leave a backlog."""
 
 # Where a message's age is unknown, a short queue bounds the backlog instead.
-_POSE_QOS = sensor_qos(5000 if KNOWS_AGE else 100)
+_POSE_QOS = best_effort(5000 if KNOWS_AGE else 100)
 
 Read = Callable[[Any, int], list[Observation]]
 
 
+def listen_to_targets(connections: Connections, intake: Intake) -> None:
+    connections.subscribe_to_any(TargetArray, 'targets', intake.targets, RELIABLE)
+    connections.catch_up_with_latched(TargetArray, 'targets', intake.targets)
+
+
 class Inputs:
-    """Calls ``deliver`` with the frames that each message completes."""
+    """Calls ``deliver`` with the observations that each message completes."""
 
     def __init__(
         self,
-        node: Node,
-        configuration: Configuration,
+        connections: Connections,
+        config: Configuration,
         intake: Intake,
         now: Callable[[], int],
         deliver: Callable[[list[Observation]], None],
     ) -> None:
-        self._node, self._intake, self._now, self._deliver = node, intake, now, deliver
+        self._connections, self._intake = connections, intake
+        self._now, self._deliver = now, deliver
         self.pose_topics: dict[str, type] = {}
         self.last_heard = time.monotonic()
         self._last_poses = -math.inf
-        self._other_inboxes: Callable[[], list[Inbox]] = list
-        if configuration.source != 'ros4hri':
-            self._listen(HeadPoseArray, 'head_poses', intake.head_poses)
-        self._listen_to_people(configuration.pose_topics)
-        if configuration.source == 'ros4hri' or (configuration.source == 'auto' and HAS_ROS4HRI):
-            self._listen_to_ros4hri()
+        # The executor serves waiting topics in this order: what a pose needs comes before it.
         moving, static = map(self._passing, (intake.transforms, intake.static_transforms))
-        node.create_subscription(TFMessage, '/tf', moving, sensor_qos(500))
-        self._inboxes = [
-            Inbox(node, TFMessage, '/tf_static', static, LATCHED),
-            Inbox(node, TargetArray, 'targets', intake.targets),
-            Inbox(node, DialogContext, 'dialog_context', intake.dialog_context),
-        ]
-
-    def match_publishers(self) -> None:
-        for inbox in self._inboxes + self._other_inboxes():
-            inbox.match_publishers()
+        connections.subscribe_to_any(TFMessage, '/tf_static', static, LATCHED)
+        connections.subscribe(TFMessage, '/tf', moving, best_effort(500))
+        connections.subscribe_to_any(
+            DialogContext, 'dialog_context', intake.dialog_context, RELIABLE
+        )
+        if config.source != 'ros4hri':
+            self._listen(HeadPoseArray, 'head_poses', intake.head_poses)
+        self._listen_to_people(config.pose_topics)
+        if config.source == 'ros4hri' or (config.source == 'auto' and HAS_ROS4HRI):
+            self._listen_to_ros4hri()
 
     def _passing(self, read: Read) -> Callable[[Any], None]:
         return lambda message: self._deliver(read(message, self._now()))
 
     def _listen(self, message_type: type, topic: str, read: Read) -> None:
-        take = self._take_faces if topic == FACES else self._take_poses
-        subscription = subscribe_with_age(
-            self._node, message_type, topic, partial(take, read), _POSE_QOS
-        )
+        take = with_age(partial(self._take_faces if topic == FACES else self._take_poses, read))
+        subscription = self._connections.subscribe(message_type, topic, take, _POSE_QOS)
         self.pose_topics[subscription.topic_name] = message_type
 
     def _listen_to_people(self, topics: list[str]) -> None:
@@ -91,10 +88,8 @@ class Inputs:
     def _listen_to_ros4hri(self) -> None:
         if not HAS_ROS4HRI:
             raise VfoaError('source ros4hri needs the ROS package hri_msgs, which is not installed')
-        from vfoa_ros.nodes.focus.ros4hri import FACES_TYPE, Persons
-
+        Persons(self._connections, self._intake, self._now)
         self._listen(FACES_TYPE, FACES, self._intake.faces)
-        self._other_inboxes = Persons(self._node, self._intake, self._now).inboxes
 
     def _take_poses(self, read: Read, message: Any, waited: float) -> None:
         self._take(read, message, waited)

@@ -25,14 +25,14 @@ class Markers:
         self._frame_id, self._optical = frame_id, optical
 
     def draw(
-        self, frame: Observation, focuses: Focuses, whereabouts: Mapping[str, Sequence[float]]
+        self, observation: Observation, focuses: Focuses, whereabouts: Mapping[str, Sequence[float]]
     ) -> MarkerArray:
         """Give markers that replace all earlier ones."""
         markers = [
             Marker(action=Marker.DELETEALL),
-            *self._targets(frame.targets),
-            *self._out_of_view(frame, whereabouts),
-            *self._people(frame, focuses, whereabouts),
+            *self._targets(observation.targets),
+            *self._out_of_view(observation, whereabouts),
+            *self._people(observation, focuses, whereabouts),
         ]
         for number, marker in enumerate(markers):
             # With no stamp, RViz takes the newest transform and never has to wait for one.
@@ -48,24 +48,24 @@ class Markers:
                 yield self._label(target.name, target.position, size)
 
     def _out_of_view(
-        self, frame: Observation, whereabouts: Mapping[str, Sequence[float]]
+        self, observation: Observation, whereabouts: Mapping[str, Sequence[float]]
     ) -> Iterator[Marker]:
         for person, position in whereabouts.items():
-            if person not in frame.people:
+            if person not in observation.people:
                 yield self._ball('heads', position, HEAD, _rgba(GREY, 0.5))
                 yield self._label(person, position, HEAD)
 
     def _people(
-        self, frame: Observation, focuses: Focuses, whereabouts: Mapping[str, Sequence[float]]
+        self, observation: Observation, focuses: Focuses, whereabouts: Mapping[str, Sequence[float]]
     ) -> Iterator[Marker]:
-        for row, (person, best) in enumerate(zip(frame.people, focuses.best, strict=True)):
-            head, shade = frame.heads['position'][row], colour(focuses.states.index(person))
-            nose = head + 0.45 * unit_vectors(frame.heads['pose'][row])
+        for row, (person, best) in enumerate(zip(observation.people, focuses.best, strict=True)):
+            head, shade = observation.heads['position'][row], colour(focuses.states.index(person))
+            nose = head + 0.45 * unit_vectors(observation.heads['pose'][row])
             target, probability = focuses.states[best], float(focuses.probabilities[row, best])
             yield self._ball('heads', head.tolist(), HEAD, _rgba(shade))
             yield self._arrow('head_directions', head, nose, 0.03, _rgba(shade))
             yield self._label(f'{person}\n{target}', head.tolist(), HEAD)
-            if (goal := _goal(target, head, frame.targets, whereabouts)) is not None:
+            if (goal := _goal(target, head, observation.targets, whereabouts)) is not None:
                 yield self._arrow('focus', head, goal, 0.015, _rgba(shade, 0.3 + 0.7 * probability))
 
     def _ball(

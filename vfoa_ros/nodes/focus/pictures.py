@@ -5,14 +5,15 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
-from rclpy.node import Node
-from sensor_msgs.msg import Image
+from rclpy.qos import QoSProfile
 from visualization_msgs.msg import MarkerArray
 
 from vfoa_ros.model.data.heads import new_heads
 from vfoa_ros.model.data.observation import Observation
 from vfoa_ros.model.tracker import Focuses
-from vfoa_ros.nodes.focus.answers import header, image_message
+from vfoa_ros.nodes.common.connections import Connections
+from vfoa_ros.nodes.common.pictures import PicturePublisher
+from vfoa_ros.nodes.focus.answers import header
 from vfoa_ros.nodes.focus.markers import Markers
 from vfoa_ros.sources.messages.intake import Intake
 
@@ -23,35 +24,36 @@ if TYPE_CHECKING:
 class Pictures:
     """Publishes ``focus_markers`` and ``focus_image``."""
 
-    def __init__(self, node: Node, intake: Intake) -> None:
+    def __init__(self, connections: Connections, intake: Intake) -> None:
         self._intake = intake
-        self._markers = node.create_publisher(MarkerArray, 'focus_markers', 1)
-        self._image = node.create_publisher(Image, 'focus_image', 1)
+        self._markers = connections.publisher(MarkerArray, 'focus_markers', QoSProfile(depth=1))
+        self._image = PicturePublisher(connections, 'focus_image')
 
     @property
     def wanted(self) -> bool:
-        return bool(self._markers.get_subscription_count() or self._image.get_subscription_count())
+        return bool(self._markers.get_subscription_count() or self._image.wanted)
 
     def publish(
-        self, frame: Observation, focuses: Focuses, whereabouts: Mapping[str, Sequence[float]]
+        self, observation: Observation, focuses: Focuses, whereabouts: Mapping[str, Sequence[float]]
     ) -> None:
         # Input that names no frame is drawn in the one that config/vfoa.rviz shows.
         frame_id = self._intake.decoding_frame or 'odom'
         if self._markers.get_subscription_count():
             markers = Markers(frame_id, self._intake.turned_upright)
-            self._markers.publish(markers.draw(frame, focuses, whereabouts))
-        if self._image.get_subscription_count():
-            pixels = self._top_down.draw(frame, focuses, whereabouts)
-            self._image.publish(image_message(header(frame.stamp, frame_id), pixels))
+            self._markers.publish(markers.draw(observation, focuses, whereabouts))
+        if self._image.wanted:
+            pixels = self._top_down.draw(observation, focuses, whereabouts)
+            self._image.publish(header(observation.stamp, frame_id), pixels)
 
     def publish_targets(self, stamp: int) -> None:
         """Show the room while no poses come, so that its targets can be checked."""
         nobody = np.empty((0, 0))
-        frame = Observation(stamp, (), new_heads(0), self._intake.placed_targets())
-        self.publish(frame, Focuses(stamp, (), (), (), nobody, [], [], restarted=False), {})
+        observation = Observation(stamp, (), new_heads(0), self._intake.placed_targets())
+        self.publish(observation, Focuses(stamp, (), (), (), nobody, [], [], restarted=False), {})
 
     @cached_property
     def _top_down(self) -> 'TopDown':
-        from vfoa_ros.analysis.drawing.top_down import TopDown  # OpenCV is slow to load.
+        # A robot that nobody watches is spared OpenCV's memory.
+        from vfoa_ros.analysis.drawing.top_down import TopDown
 
         return TopDown()

@@ -9,7 +9,7 @@ from vfoa_ros.errors import VfoaError
 from vfoa_ros.sources.bags.bag import Bag
 from vfoa_ros.sources.messages.stamps import stamp_of
 from vfoa_ros.vision.io.footage import Footage, StampedImage
-from vfoa_ros.vision.io.images import decompress, unpack
+from vfoa_ros.vision.io.images import decode_message
 
 RAW, COMPRESSED = 'sensor_msgs/msg/Image', 'sensor_msgs/msg/CompressedImage'
 INFO = 'sensor_msgs/msg/CameraInfo'
@@ -47,7 +47,7 @@ def _images(path: Path, topic: str) -> Iterator[StampedImage]:
                 info = message
                 continue
             try:
-                image = unpack(message) if bag.topics[topic] == RAW else decompress(message.data)
+                image = decode_message(message)
             except VfoaError as error:
                 raise VfoaError(f'{path}: {topic}: {error}') from None
             stamp = stamp_of(message.header)

@@ -1,6 +1,7 @@
 """Images out of files and messages, within the limit on their size."""
 
 import io
+import math
 import warnings
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 import cv2
 import numpy as np
 import PIL.Image
+from numpy.typing import NDArray
 
 from vfoa_ros.errors import VfoaError
 from vfoa_ros.vision.detection.face import Image
@@ -17,22 +19,31 @@ MAX_SIDE = 16_384
 _LIMIT = f'the limit is {MAX_PIXELS // 1_000_000} million pixels, and {MAX_SIDE} a side'
 _DAMAGED = 'the image is damaged or cut off'
 
-# Bytes a pixel and the conversion, for bags, which are read without cv_bridge.
-_ENCODINGS = {
-    'bgr8': (3, cv2.COLOR_BGRA2BGR),
-    'rgb8': (3, cv2.COLOR_RGB2BGR),
-    'bgra8': (4, cv2.COLOR_BGRA2BGR),
-    'rgba8': (4, cv2.COLOR_RGBA2BGR),
-    'mono8': (1, cv2.COLOR_GRAY2BGR),
-    'uyvy': (2, cv2.COLOR_YUV2BGR_UYVY),
-    'yuyv': (2, cv2.COLOR_YUV2BGR_YUY2),
-    'yuv422': (2, cv2.COLOR_YUV2BGR_UYVY),
-    'yuv422_yuy2': (2, cv2.COLOR_YUV2BGR_YUY2),
-    'bayer_rggb8': (1, cv2.COLOR_BayerBG2BGR),
-    'bayer_bggr8': (1, cv2.COLOR_BayerRG2BGR),
-    'bayer_gbrg8': (1, cv2.COLOR_BayerGR2BGR),
-    'bayer_grbg8': (1, cv2.COLOR_BayerGB2BGR),
+# The channels of each layout of colours, and OpenCV's conversion to BGR. OpenCV names a Bayer
+# pattern after its second row.
+_COLOURS = {
+    'bgr': (3, cv2.COLOR_BGRA2BGR),
+    'rgb': (3, cv2.COLOR_RGB2BGR),
+    'bgra': (4, cv2.COLOR_BGRA2BGR),
+    'rgba': (4, cv2.COLOR_RGBA2BGR),
+    'mono': (1, cv2.COLOR_GRAY2BGR),
+    'bayer_rggb': (1, cv2.COLOR_BayerBG2BGR),
+    'bayer_bggr': (1, cv2.COLOR_BayerRG2BGR),
+    'bayer_gbrg': (1, cv2.COLOR_BayerGR2BGR),
+    'bayer_grbg': (1, cv2.COLOR_BayerGB2BGR),
 }
+# Encodings with all channels in one plane: bytes a channel, channels, and the conversion.
+_PACKED = {
+    **{f'{name}{8 * size}': (size, *how) for name, how in _COLOURS.items() for size in (1, 2)},
+    **dict.fromkeys(('uyvy', 'yuv422'), (1, 2, cv2.COLOR_YUV2BGR_UYVY)),
+    **dict.fromkeys(('yuyv', 'yuv422_yuy2'), (1, 2, cv2.COLOR_YUV2BGR_YUY2)),
+}
+# Encodings with a plane of Y and then one of U and V, and their bytes for each pixel.
+_SEMI_PLANAR = {'nv12': 1.5, 'nv21': 1.5, 'nv24': 3}
+# BT.601 with Y from 16 to 235, as OpenCV reads the other YUV encodings: B, G, R from Y, U, V, 1.
+_YUV_TO_BGR = np.array(
+    [[1.164, 2.018, 0.0, -276.9], [1.164, -0.391, -0.813, 135.5], [1.164, 0.0, 1.596, -222.9]]
+)
 
 
 def check_size(width: int, height: int) -> None:
@@ -42,30 +53,54 @@ def check_size(width: int, height: int) -> None:
         raise VfoaError(f'the image is empty ({width} x {height})')
 
 
-def check_raw(message: Any) -> None:
-    """Refuse a ``sensor_msgs/Image`` that is too large, or shorter than it says."""
+def decode_message(message: Any) -> Image:
+    """Give the BGR pixels of a ``sensor_msgs`` Image or CompressedImage, from a topic or a bag."""
+    if not hasattr(message, 'encoding'):
+        return decompress(message.data.tobytes())
     check_size(message.width, message.height)
-    if len(message.data) < message.step * message.height or message.step < message.width:
+    if message.encoding not in _PACKED | _SEMI_PLANAR:
+        raise VfoaError(
+            f'the encoding {message.encoding!r} is not supported: use a mono, RGB, BGR, Bayer or '
+            'YUV one, such as rgb8'
+        )
+    try:
+        return _packed(message) if message.encoding in _PACKED else _semi_planar(message)
+    except cv2.error:
+        size = f'{message.width} x {message.height}'
+        raise VfoaError(f'an image in {message.encoding} cannot be {size}') from None
+
+
+def _packed(message: Any) -> Image:
+    size, channels, conversion = _PACKED[message.encoding]
+    rows = _rows(message, message.height, message.width * channels * size, message.step)
+    samples = np.ascontiguousarray(rows).view(f'{">" if message.is_bigendian else "<"}u{size}')
+    pixels = samples.astype(f'u{size}', copy=False).reshape(message.height, message.width, channels)
+    bgr = cv2.cvtColor(pixels, conversion)
+    return bgr if size == 1 else cv2.convertScaleAbs(bgr, alpha=255 / 65535)
+
+
+def _semi_planar(message: Any) -> Image:
+    height, width, encoding = message.height, message.width, message.encoding
+    planes = _SEMI_PLANAR[encoding]
+    # Some drivers' step is that of Y. Others' counts U and V too, so that step x height is all.
+    whole = len(message.data) == message.step * height and message.step >= planes * width
+    step = int(message.step / planes) if whole else message.step
+    rows = _rows(message, math.ceil(planes * height), width, step)
+    if encoding != 'nv24':
+        conversion = cv2.COLOR_YUV2BGR_NV12 if encoding == 'nv12' else cv2.COLOR_YUV2BGR_NV21
+        return cv2.cvtColor(rows, conversion)
+    chroma = _rows(message, height, 2 * width, 2 * step, start=height * step)
+    return cv2.transform(np.dstack([rows[:height], chroma.reshape(height, width, 2)]), _YUV_TO_BGR)
+
+
+def _rows(message: Any, count: int, length: int, step: int, start: int = 0) -> NDArray[np.uint8]:
+    """View ``count`` rows of ``length`` bytes that begin ``step`` bytes apart."""
+    if step < length or len(message.data) < start + count * step:
         raise VfoaError(
             f'the image has {len(message.data)} bytes in rows of {message.step}, too few for '
             f'{message.width} x {message.height} {message.encoding}'
         )
-
-
-def unpack(message: Any) -> Image:
-    """Read a ``sensor_msgs/Image`` without ROS."""
-    check_raw(message)
-    if message.encoding not in _ENCODINGS:
-        raise VfoaError(
-            f'the encoding {message.encoding!r} is not supported: use one of '
-            + ', '.join(_ENCODINGS)
-        )
-    depth, conversion = _ENCODINGS[message.encoding]
-    shape, strides = (message.height, message.width, depth), (message.step, depth, 1)
-    try:
-        return cv2.cvtColor(np.ndarray(shape, np.uint8, message.data, 0, strides), conversion)
-    except (ValueError, cv2.error):
-        raise VfoaError(f'the image does not hold what {message.encoding!r} says') from None
+    return np.ndarray((count, length), np.uint8, message.data, start, (step, 1))
 
 
 def decompress(content: bytes) -> Image:

@@ -17,6 +17,7 @@ from vfoa_ros.errors import VfoaError
 
 # People choose low domain ids, and the ports of those above 101 may be in use.
 _DOMAINS = range(50, 102)
+_PROFILES = Path(__file__).resolve().with_suffix('.xml')  # bench/ and examples/ link to this file.
 _FOLDERS = {'vfoa_node': 'focus', 'head_pose_node': 'camera'}
 
 
@@ -31,7 +32,7 @@ def private_graph() -> Iterator[None]:
             os.environ['ROS_LOCALHOST_ONLY'] = '1'
         # From Kilted on, Fast DDS has a new name for this variable, and warns of the old one.
         product = 'FASTRTPS' if 'fastrtps_cmake_module' in get_resources('packages') else 'FASTDDS'
-        os.environ[f'{product}_DEFAULT_PROFILES_FILE'] = str(Path(__file__).with_suffix('.xml'))
+        os.environ[f'{product}_DEFAULT_PROFILES_FILE'] = str(_PROFILES)
         for way_out in ('ROS_STATIC_PEERS', 'ROS_DISCOVERY_SERVER'):
             os.environ.pop(way_out, None)
         try:
