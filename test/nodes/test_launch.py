@@ -1,20 +1,18 @@
-"""nao.launch.py under ROS's own launch tools, which have no wheels."""
+"""The launch files under ROS's own launch tools, which have no wheels."""
 
 import shutil
 
 import pytest
 from live import PLACES, ROOM, Talk, head, link, links, targets_of
-from rcl_interfaces.srv import GetParameters
-from rclpy.parameter import parameter_value_to_python
 from ros_graph import LATCHED
 from tf2_msgs.msg import TFMessage
 
 pytestmark = pytest.mark.skipif(not shutil.which('ros2'), reason='needs the ros2 command')
 
 
-def launch(graph, **arguments):
+def launch(graph, file='nao.launch.py', **arguments):
     given = (f'{name}:={value}' for name, value in arguments.items())
-    return graph.run('ros2', 'launch', '--noninteractive', 'vfoa_ros', 'nao.launch.py', *given)
+    return graph.run('ros2', 'launch', '--noninteractive', 'vfoa_ros', file, *given)
 
 
 @pytest.fixture(autouse=True)
@@ -47,10 +45,28 @@ def test_naos_scene_a_namespace_and_whose_word_counts(graph, tmp_path):
     static.publish(links(link('odom', 'Head', PLACES['robot'])))
     talk = Talk(graph, '/nao')
     talk.show_until(lambda answer: targets_of(answer) == {'anna': 'robot'}, head('anna', 'robot'))
-    names = ['preset', 'cone_angle', 'use_sim_time']
-    values = graph.call(GetParameters, '/nao/vfoa_node/get_parameters', names=names).values
-    assert list(map(parameter_value_to_python, values)) == ['cone', 9.0, True]
+    expected = {'preset': 'cone', 'cone_angle': 9.0, 'use_sim_time': True}
+    assert graph.parameters('/nao/vfoa_node', expected) == expected
     assert 'listening to' not in graph.log
+
+
+@pytest.mark.parametrize('file', ['nao.launch.py', 'camera.launch.py'])
+@pytest.mark.parametrize('sections', [['vfoa_node'], ['/vfoa_node', '/**'], ['/**/vfoa_node']])
+def test_arguments_beat_the_params_file_and_autostart_false_waits(graph, tmp_path, file, sections):
+    values = '{scene: other.yaml, preset: stiefelhagen1998, cone_angle: 9, use_sim_time: false}'
+    params = tmp_path / 'params.yaml'
+    params.write_text(''.join(f'{name}: {{ros__parameters: {values}}}\n' for name in sections))
+    given = {'scene': str(ROOM), 'preset': 'cone', 'use_sim_time': True, 'autostart': False}
+    launch(graph, file, params_file=params, **given)
+    expected = {**given, 'cone_angle': 9.0}
+    assert graph.parameters('/vfoa_node', expected) == expected
+    assert graph.state('/vfoa_node') == graph.state('/head_pose_node') == 'unconfigured'
+
+
+def test_a_params_files_scene_beats_naos(graph, tmp_path):
+    (params := tmp_path / 'params.yaml').write_text(f'/**: {{ros__parameters: {{scene: {ROOM}}}}}')
+    launch(graph, source='head_poses', params_file=params)
+    assert graph.parameters('/vfoa_node', ['scene']) == {'scene': str(ROOM)}
 
 
 def test_ros4hri(graph):
