@@ -9,7 +9,7 @@ from tf2_msgs.msg import TFMessage
 
 from vfoa_ros.model.data.time import SECOND
 from vfoa_ros.model.geometry.angles import quaternion
-from vfoa_ros.msg import FocusArray, HeadPose, HeadPoseArray
+from vfoa_ros.msg import FocusArray, HeadGaze, HeadGazeArray, HeadPose, HeadPoseArray
 from vfoa_ros.nodes.focus.answers import header
 from vfoa_ros.sources.messages.stamps import stamp_of
 
@@ -38,6 +38,20 @@ def pose(at, towards):
 
 def head(person, towards, at=None):
     return HeadPose(person_id=person, pose=pose(at or person, towards))
+
+
+def gazing(person, face, eyes, at=None):
+    """A head that is turned to one place, with its eyes on another, or not read if that is None."""
+    result = HeadGaze(head=head(person, face, at))
+    if eyes:
+        ends = (PLACES.get(place, place) for place in (eyes, at or person))
+        gaze = result.gaze
+        gaze.x, gaze.y, gaze.z = (float(to - start) for to, start in zip(*ends, strict=True))
+    return result
+
+
+def gazes(stamp, *people, frame='odom'):
+    return HeadGazeArray(header=header(stamp, frame), heads=list(people))
 
 
 def heads(stamp, *people, frame='odom'):

@@ -79,6 +79,16 @@ def test_cafe_replayed_on_simulated_time(graph, cafe, tmp_path, form, preset):
     assert_same(replayed(graph, answers, len(rows), recording, '--rate', '10'), rows)
 
 
+def test_gazes_replayed_beside_their_head_poses(graph, shared, tmp_path):
+    folder = shared / 'data/cafe_eyes'
+    recording, scene = tmp_path / 'excerpt.csv', folder / 'scene.yaml'
+    recording.write_text('\n'.join(min(folder.glob('*.csv')).read_text().splitlines()[:300]))
+    graph.start('vfoa_node', scene=scene, use_sim_time=True)
+    rows = decoded(recording, '--scene', scene)
+    answers = graph.listen(FocusArray, 'focus')
+    assert_same(replayed(graph, answers, len(rows), recording, '--rate', '10'), rows)
+
+
 @pytest.mark.parametrize('name', ['2p_AA_FV_eng_1', 'bag_2_disengaged'])
 def test_real_ros4hri_bag(graph, shared, name):
     pytest.importorskip('hri_msgs')

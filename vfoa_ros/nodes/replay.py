@@ -3,8 +3,6 @@
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from importlib import import_module
-from typing import Any
 
 import rclpy
 from rclpy.duration import Duration
@@ -19,17 +17,9 @@ from rosgraph_msgs.msg import Clock
 from vfoa_ros.errors import VfoaError
 from vfoa_ros.model.data.time import SECOND
 from vfoa_ros.nodes.common.qos import LATCHED
+from vfoa_ros.nodes.common.topics import installed_type
 
 CLOCK_PERIOD = 0.02  # The most seconds, played or real, between two messages on /clock.
-
-
-def installed_type(name: str) -> Any:
-    """The class of a type such as ``std_msgs/msg/Bool``, or None if ROS does not have it."""
-    module, _, message = name.replace('/', '.').rpartition('.')
-    try:
-        return getattr(import_module(module), message, None) if module.endswith('.msg') else None
-    except ImportError:
-        return None
 
 
 class Player:

@@ -40,7 +40,8 @@ def command(
     from vfoa_ros.sources.bags.playlist import bag_playlist, recording_playlist
 
     try:
-        from vfoa_ros.nodes.replay import installed_type, player
+        from vfoa_ros.nodes.common.topics import installed_type
+        from vfoa_ros.nodes.replay import player
     except ImportError as error:
         raise VfoaError(f'replay needs ROS 2: source its setup file first ({error})') from None
     setup = set_up([input_path], [], scene_path)

@@ -1,4 +1,4 @@
-"""head_pose_node: a camera's images in; head poses and an annotated image out."""
+"""head_pose_node: a camera's images in; head poses, gazes and an annotated image out."""
 
 import time
 from typing import Any
@@ -8,7 +8,7 @@ from rclpy.qos import QoSProfile
 
 from vfoa_ros.errors import VfoaError
 from vfoa_ros.model.settings import Declaration
-from vfoa_ros.msg import HeadPose, HeadPoseArray
+from vfoa_ros.msg import HeadGaze, HeadGazeArray, HeadPose, HeadPoseArray
 from vfoa_ros.nodes.camera.axes import CameraFrames
 from vfoa_ros.nodes.camera.input import CameraInput
 from vfoa_ros.nodes.common.connections import Connections
@@ -18,6 +18,7 @@ from vfoa_ros.nodes.common.parameters import declare, on_change
 from vfoa_ros.nodes.common.pictures import PicturePublisher
 from vfoa_ros.nodes.common.running import run
 from vfoa_ros.nodes.common.silence import SILENCE, why_silent
+from vfoa_ros.nodes.common.topics import POSES, gazes_topic
 from vfoa_ros.sources.config.parameters import user_path
 from vfoa_ros.sources.messages.stamps import stamp_of
 from vfoa_ros.vision.detection.face import Image
@@ -60,10 +61,14 @@ class HeadPoseNode(ManagedNode):
     def configure(self, connections: Connections) -> None:
         self._estimator = load_estimator(self._estimator_name, self._weights)
         self._tracker = HeadTracker(self._estimator)
-        self._poses = connections.publisher(HeadPoseArray, 'head_poses', QoSProfile(depth=10))
+        self._gazes = connections.publisher(HeadGazeArray, gazes_topic(self), QoSProfile(depth=10))
+        self._poses = connections.publisher(HeadPoseArray, POSES, QoSProfile(depth=10))
         self._pictures = PicturePublisher(connections, 'annotated_image')
         self._frames = CameraFrames(connections)
-        self.get_logger().info(f'estimator: {self._estimator}')
+        if self._estimator.fallback_reason:
+            self.get_logger().warning(f'estimator: {self._estimator}')
+        else:
+            self.get_logger().info(f'estimator: {self._estimator}')
 
     def activate(self, connections: Connections) -> None:
         self._problems: dict[str, str] = {}
@@ -98,8 +103,10 @@ class HeadPoseNode(ManagedNode):
         optical = self._axes == 'optical'
         if self._axes == 'auto':
             optical = self._frames.is_optical(header.frame_id)
-        poses = [_head_pose(head if optical else head.upright()) for head in heads]
-        self._poses.publish(HeadPoseArray(header=header, heads=poses))
+        gazes = [_head_gaze(head if optical else head.upright()) for head in heads]
+        # The gazes go first, so that vfoa_node need not hold the poses until they come.
+        self._gazes.publish(HeadGazeArray(header=header, heads=gazes))
+        self._poses.publish(HeadPoseArray(header=header, heads=[each.head for each in gazes]))
         if self._pictures.wanted:
             self._pictures.publish(header, annotated(image, heads))
         self._answers, self._people = self._answers + 1, len(heads)
@@ -116,6 +123,13 @@ class HeadPoseNode(ManagedNode):
                 f'{self._fov:g} degrees wide; calibrate the camera, or set fov'
             )
         return camera
+
+
+def _head_gaze(head: TrackedHead) -> HeadGaze:
+    message = HeadGaze(head=_head_pose(head), gaze_confidence=head.gaze_confidence)
+    if head.gaze is not None:
+        message.gaze.x, message.gaze.y, message.gaze.z = head.gaze.tolist()
+    return message
 
 
 def _head_pose(head: TrackedHead) -> HeadPose:

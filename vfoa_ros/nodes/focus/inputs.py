@@ -9,15 +9,16 @@ from typing import Any
 
 from geometry_msgs.msg import PoseStamped
 from rclpy.exceptions import InvalidTopicNameException
-from tf2_msgs.msg import TFMessage
 
 from vfoa_ros.errors import VfoaError
 from vfoa_ros.model.data.observation import Observation
-from vfoa_ros.msg import DialogContext, HeadPoseArray, TargetArray
+from vfoa_ros.msg import TargetArray
 from vfoa_ros.nodes.common.connections import Connections
 from vfoa_ros.nodes.common.message_age import KNOWS_AGE, with_age
 from vfoa_ros.nodes.common.qos import LATCHED, RELIABLE, best_effort
+from vfoa_ros.nodes.common.topics import GAZES, POSES, gazes_topic, installed_type
 from vfoa_ros.nodes.focus.configuration import Configuration
+from vfoa_ros.sources.messages.inputs import INPUTS, Input
 from vfoa_ros.sources.messages.intake import Intake
 from vfoa_ros.sources.messages.sighting import people_of
 
@@ -26,6 +27,7 @@ if HAS_ROS4HRI:
     from vfoa_ros.nodes.focus.ros4hri import FACES_TYPE, Persons
 
 FACES = '/humans/faces/tracked'
+_TARGETS = 'targets'  # The one input that an inactive node listens to.
 
 LONGEST_WAIT = 0.8
 """Seconds in the queue after which a pose is dropped, so that a burst cannot leave a backlog."""
@@ -37,8 +39,8 @@ Read = Callable[[Any, int], list[Observation]]
 
 
 def listen_to_targets(connections: Connections, intake: Intake) -> None:
-    connections.subscribe_to_any(TargetArray, 'targets', intake.targets, RELIABLE)
-    connections.catch_up_with_latched(TargetArray, 'targets', intake.targets)
+    connections.subscribe_to_any(TargetArray, _TARGETS, intake.targets, RELIABLE)
+    connections.catch_up_with_latched(TargetArray, _TARGETS, intake.targets)
 
 
 class Inputs:
@@ -57,21 +59,43 @@ class Inputs:
         self.pose_topics: dict[str, type] = {}
         self.last_heard = time.monotonic()
         self._last_poses = -math.inf
+        intake.has_publisher = self._has_publisher
         # The executor serves waiting topics in this order: what a pose needs comes before it.
-        moving, static = map(self._passing, (intake.transforms, intake.static_transforms))
-        connections.subscribe_to_any(TFMessage, '/tf_static', static, LATCHED)
-        connections.subscribe(TFMessage, '/tf', moving, best_effort(500))
-        connections.subscribe_to_any(
-            DialogContext, 'dialog_context', intake.dialog_context, RELIABLE
-        )
-        if config.source != 'ros4hri':
-            self._listen(HeadPoseArray, 'head_poses', intake.head_poses)
+        for each in sorted(INPUTS, key=lambda each: each.kind == 'heads'):
+            if each.topic != _TARGETS and (each.kind != 'heads' or config.source != 'ros4hri'):
+                self._subscribe(each)
         self._listen_to_people(config.pose_topics)
         if config.source == 'ros4hri' or (config.source == 'auto' and HAS_ROS4HRI):
             self._listen_to_ros4hri()
 
-    def _passing(self, read: Read) -> Callable[[Any], None]:
-        return lambda message: self._deliver(read(message, self._now()))
+    def expected_topics(self) -> dict[str, type]:
+        """The topics to name when no poses come. A tracker need not publish gazes."""
+        unneeded = self._has_publisher(POSES) or not self._has_publisher(GAZES)
+        left_out = gazes_topic(self._connections.node) if unneeded else None
+        return {topic: kind for topic, kind in self.pose_topics.items() if topic != left_out}
+
+    def _has_publisher(self, topic: str) -> bool:
+        node = self._connections.node
+        name = gazes_topic(node) if topic == GAZES else topic
+        return bool(node.count_publishers(node.resolve_topic_name(name)))
+
+    def _subscribe(self, wanted: Input) -> None:
+        message_type, read = installed_type(wanted.type), partial(wanted.read, self._intake)
+        if message_type is None:  # It is of an optional package.
+            return
+
+        def take(message: Any) -> None:
+            self._deliver(read(message, self._now()))
+
+        if wanted.kind == 'heads':
+            node = self._connections.node
+            topic = gazes_topic(node) if wanted.topic == GAZES else wanted.topic
+            self._listen(message_type, topic, read)
+        elif wanted.kind == 'stream':
+            self._connections.subscribe(message_type, wanted.topic, take, best_effort(500))
+        else:
+            qos = LATCHED if wanted.kind == 'latched' else RELIABLE
+            self._connections.subscribe_to_any(message_type, wanted.topic, take, qos)
 
     def _listen(self, message_type: type, topic: str, read: Read) -> None:
         take = with_age(partial(self._take_faces if topic == FACES else self._take_poses, read))

@@ -1,4 +1,4 @@
-"""Targets, heads and lines of sight as RViz markers."""
+"""Targets, heads, gazes and what each person looks at, as RViz markers."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -64,6 +64,9 @@ class Markers:
             target, probability = focuses.states[best], float(focuses.probabilities[row, best])
             yield self._ball('heads', head.tolist(), HEAD, _rgba(shade))
             yield self._arrow('head_directions', head, nose, 0.03, _rgba(shade))
+            if observation.heads['gaze_confidence'][row]:
+                ahead = head + 0.7 * unit_vectors(observation.heads['gaze'][row])
+                yield self._arrow('gaze_directions', head, ahead, 0.015, _rgba(PAPER))
             yield self._label(f'{person}\n{target}', head.tolist(), HEAD)
             if (goal := _goal(target, head, observation.targets, whereabouts)) is not None:
                 yield self._arrow('focus', head, goal, 0.015, _rgba(shade, 0.3 + 0.7 * probability))

@@ -53,7 +53,7 @@ class Pipeline:
             for kind, text, times in self._intake.problems.take()
         }
         if time.monotonic() - self._inputs.last_heard > SILENCE:
-            reason = why_silent(self._node, self._inputs.pose_topics)
+            reason = why_silent(self._node, self._inputs.expected_topics())
             problems[reason] = f'no focus is published: {reason}'
         if self._clock.never_started and not self._node.count_publishers('/clock'):
             problems['clock'] = 'use_sim_time is set, but there is no publisher on /clock'
