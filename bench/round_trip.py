@@ -22,11 +22,12 @@ from rclpy.qos import qos_profile_sensor_data
 from sandbox import node_command, private_graph, running
 
 from vfoa_ros.model.data.scene import Scene, Target
-from vfoa_ros.model.geometry.angles import pan_tilt, quaternion
-from vfoa_ros.msg import FocusArray, HeadPose, HeadPoseArray
+from vfoa_ros.model.geometry.angles import pan_tilt, quaternion, unit_vectors
+from vfoa_ros.msg import FocusArray, HeadGaze, HeadGazeArray, HeadPose, HeadPoseArray
 from vfoa_ros.sources.config.scene_file import write_scene
 
-CASES = ((2, 4), (20, 20))  # people, targets
+CASES = ((2, 4, 'head_poses'), (20, 20, 'head_poses'), (2, 4, 'head_gazes'))  # people, targets
+TYPES = {'head_poses': HeadPoseArray, 'head_gazes': HeadGazeArray}
 TURNS, TURN_LENGTH, WARM_UP_TURNS = 33, 100, 3
 RATE = 30  # of the stamps
 
@@ -34,32 +35,32 @@ RATE = 30  # of the stamps
 class Relay(Node):
     """Answers each input with its header."""
 
-    def __init__(self):
+    def __init__(self, topic):
         super().__init__('relay')
         self.focus = self.create_publisher(FocusArray, 'focus', 10)
-        self.create_subscription(HeadPoseArray, 'head_poses', self.answer, qos_profile_sensor_data)
+        self.create_subscription(TYPES[topic], topic, self.answer, qos_profile_sensor_data)
 
     def answer(self, message):
         self.focus.publish(FocusArray(header=message.header))
 
 
-def relay_command():
-    return [sys.executable, __file__, '--ros-args']
+def relay_command(topic='head_poses'):
+    return [sys.executable, __file__, topic, '--ros-args']
 
 
-def run_relay():
+def run_relay(topic):
     rclpy.init()
     with suppress(KeyboardInterrupt, ExternalShutdownException):
-        rclpy.spin(Relay())
+        rclpy.spin(Relay(topic))
 
 
 class Caller:
     """A plain rclpy node that sends poses to the node or the relay, and waits for each answer."""
 
-    def __init__(self, namespace):
+    def __init__(self, namespace, topic='head_poses'):
         self.node = rclpy.create_node('caller', namespace=namespace)
         self.answers, self.seconds = [], []
-        self.poses = self.node.create_publisher(HeadPoseArray, 'head_poses', 10)
+        self.poses = self.node.create_publisher(TYPES[topic], topic, 10)
         self.node.create_subscription(FocusArray, 'focus', self.answers.append, 10)
         self.executor = SingleThreadedExecutor()
         self.executor.add_node(self.node)
@@ -69,7 +70,7 @@ class Caller:
         while not self.answers:
             if time.monotonic() > deadline:
                 sys.exit(f'{self.node.get_namespace()} does not answer')
-            self.poses.publish(HeadPoseArray())
+            self.poses.publish(self.poses.msg_type())
             self.executor.spin_once(timeout_sec=0.3)
 
     def call(self, message):
@@ -88,7 +89,7 @@ def ring(count, radius):
     return np.stack([radius * np.cos(angles), radius * np.sin(angles), np.full(count, 1.6)], axis=1)
 
 
-def crowd(heads, things):
+def crowd(heads, things, topic):
     """Messages of people who look at something else every two seconds or so."""
     rng, places = np.random.default_rng(0), np.concatenate([heads, things])
     looks, start = rng.integers(len(places), size=len(heads)), time.time_ns()
@@ -96,7 +97,7 @@ def crowd(heads, things):
         shifts = rng.random(len(heads)) < 0.5 / RATE
         looks[shifts] = rng.integers(len(places), size=shifts.sum())
         angles = pan_tilt((places[looks] - heads).T).T + rng.normal(0, 2, (len(heads), 2))
-        message = HeadPoseArray()
+        message = TYPES[topic]()
         message.header.frame_id, stamp = 'odom', message.header.stamp
         stamp.sec, stamp.nanosec = divmod(start + number * 10**9 // RATE, 10**9)
         for person, place in enumerate(heads + rng.normal(0, 0.005, heads.shape)):
@@ -104,26 +105,30 @@ def crowd(heads, things):
             at, q = head.pose.position, head.pose.orientation
             at.x, at.y, at.z = place.tolist()
             q.x, q.y, q.z, q.w = quaternion(*angles[person])
+            if topic == 'head_gazes':
+                head = HeadGaze(head=head)
+                head.gaze.x, head.gaze.y, head.gaze.z = unit_vectors(angles[person]).tolist()
             message.heads.append(head)
         yield message
 
 
-def measure(people, targets, folder):
+def measure(people, targets, topic, folder):
     """The median round trips, in microseconds, of the node and the relay."""
     things, scene = ring(targets, 4.0), folder / 'scene.yaml'
     listed = [Target(f'thing_{n}', position=tuple(place)) for n, place in enumerate(things)]
     write_scene(scene, Scene(tuple(listed), 'odom'))
     commands = {
         'node': [*node_command('vfoa_node', scene=scene), '--log-level', 'error'],
-        'relay': relay_command(),
+        'relay': relay_command(topic),
     }
     with ExitStack() as stack:
         callers = []
         for name, command in commands.items():
-            stack.enter_context(running([*command, '-r', f'__ns:=/{name}_{people}']))
-            callers.append(Caller(f'{name}_{people}'))
+            namespace = f'/{name}_{people}_{topic}'
+            stack.enter_context(running([*command, '-r', f'__ns:={namespace}']))
+            callers.append(Caller(namespace, topic))
             callers[-1].connect()
-        messages = crowd(ring(people, 2.0), things)
+        messages = crowd(ring(people, 2.0), things, topic)
         for _ in range(TURNS):
             turn = [next(messages) for _ in range(TURN_LENGTH)]
             for caller in callers:
@@ -135,18 +140,19 @@ def measure(people, targets, folder):
 
 def main():
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-    print('| People, targets | vfoa_node | Bare relay | Ratio |')
-    print('|---|---|---|---|')
+    print('| People, targets | Topic | vfoa_node | Bare relay | Ratio |')
+    print('|---|---|---|---|---|')
     with private_graph(), tempfile.TemporaryDirectory() as folder:
         rclpy.init()
-        for people, targets in CASES:
-            node, relay = measure(people, targets, Path(folder))
-            print(f'| {people}, {targets} | {node:.0f} µs | {relay:.0f} µs | {node / relay:.2f} |')
+        for people, targets, topic in CASES:
+            node, relay = measure(people, targets, topic, Path(folder))
+            times = f'{node:.0f} µs | {relay:.0f} µs | {node / relay:.2f}'
+            print(f'| {people}, {targets} | `{topic}` | {times} |')
         rclpy.shutdown()
 
 
 if __name__ == '__main__':
     if len(sys.argv) > 1:
-        run_relay()
+        run_relay(sys.argv[1])
     else:
         main()
