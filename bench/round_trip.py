@@ -26,9 +26,10 @@ from vfoa_ros.model.geometry.angles import pan_tilt, quaternion, unit_vectors
 from vfoa_ros.msg import FocusArray, HeadGaze, HeadGazeArray, HeadPose, HeadPoseArray
 from vfoa_ros.sources.config.scene_file import write_scene
 
-CASES = ((2, 4, 'head_poses'), (20, 20, 'head_poses'), (2, 4, 'head_gazes'))  # people, targets
+# People, targets, and the topic that the heads come on.
+CASES = ((2, 4, 'head_poses'), (20, 20, 'head_poses'), (2, 4, 'head_gazes'))
 TYPES = {'head_poses': HeadPoseArray, 'head_gazes': HeadGazeArray}
-TURNS, TURN_LENGTH, WARM_UP_TURNS = 33, 100, 3
+BATCHES, BATCH_LENGTH, WARM_UP_BATCHES = 33, 100, 3
 RATE = 30  # of the stamps
 
 
@@ -93,7 +94,7 @@ def crowd(heads, things, topic):
     """Messages of people who look at something else every two seconds or so."""
     rng, places = np.random.default_rng(0), np.concatenate([heads, things])
     looks, start = rng.integers(len(places), size=len(heads)), time.time_ns()
-    for number in range(TURNS * TURN_LENGTH):
+    for number in range(BATCHES * BATCH_LENGTH):
         shifts = rng.random(len(heads)) < 0.5 / RATE
         looks[shifts] = rng.integers(len(places), size=shifts.sum())
         angles = pan_tilt((places[looks] - heads).T).T + rng.normal(0, 2, (len(heads), 2))
@@ -129,13 +130,13 @@ def measure(people, targets, topic, folder):
             callers.append(Caller(namespace, topic))
             callers[-1].connect()
         messages = crowd(ring(people, 2.0), things, topic)
-        for _ in range(TURNS):
-            turn = [next(messages) for _ in range(TURN_LENGTH)]
+        for _ in range(BATCHES):
+            batch = [next(messages) for _ in range(BATCH_LENGTH)]
             for caller in callers:
-                for message in turn:
+                for message in batch:
                     caller.call(message)
         assert len(callers[0].answers[-1].people) == people
-    return [1e6 * statistics.median(c.seconds[WARM_UP_TURNS * TURN_LENGTH :]) for c in callers]
+    return [1e6 * statistics.median(c.seconds[WARM_UP_BATCHES * BATCH_LENGTH :]) for c in callers]
 
 
 def main():

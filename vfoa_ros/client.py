@@ -6,7 +6,7 @@
     attention.mention('portrait')
     if attention.looked_at('anna', 'portrait', within=5.0): ...
 
-The node must be spinning, for that is how news arrives.
+Answers arrive only while the node spins.
 """
 
 import math
@@ -29,8 +29,8 @@ MEMORY = 600.0
 _EVENT_TYPES = (*ENDINGS, *ENDINGS.values())
 
 
-class _News(NamedTuple):
-    """The latest message, with its stamp and when it arrived on either clock, in seconds."""
+class _Answer(NamedTuple):
+    """The latest message, with its stamp and its times of arrival on two clocks, in seconds."""
 
     message: Any
     stamp: float
@@ -49,7 +49,7 @@ class Attention:
         self, node: Node, namespace: str = '', max_age: float = 1.0, shortest_look: float = 0.3
     ) -> None:
         self._node, self._max_age, self._shortest_look = node, max_age, shortest_look
-        self._news = _News(FocusArray(), 0.0, 0.0, -math.inf)
+        self._answer = _Answer(FocusArray(), 0.0, 0.0, -math.inf)
         self._last_looks: OrderedDict[tuple[str, str], float] = OrderedDict()
         self._listeners: list[tuple[str, str | None, Callable[[FocusEvent], object]]] = []
         prefix = namespace and f'{namespace.rstrip("/")}/'
@@ -79,16 +79,16 @@ class Attention:
 
     def probabilities(self, person: str) -> dict[str, float]:
         """How likely a person is to be looking at each target. Empty if they are not seen."""
-        news = self._news
+        answer = self._answer
         for focus in self._current():
             if focus.person_id == person:
-                return dict(zip(news.message.target_ids, focus.probabilities, strict=False))
+                return dict(zip(answer.message.target_ids, focus.probabilities, strict=False))
         return {}
 
     def looked_at(self, person: str, target: str, within: float) -> bool:
         """Whether a person has looked at a target in the last ``within`` seconds."""
         stamp = self._last_looks.get((person, target))
-        return stamp is not None and self._news.stamp - stamp + self._age() <= within
+        return stamp is not None and self._answer.stamp - stamp + self._age() <= within
 
     def on(
         self, event_type: str, callback: Callable[[FocusEvent], object], target: str | None = None
@@ -108,20 +108,20 @@ class Attention:
         self._context.publish(DialogContext(speaking=list(speakers)))
 
     def _current(self) -> list[Focus]:
-        return list(self._news.message.people) if self.is_live() else []
+        return list(self._answer.message.people) if self.is_live() else []
 
     def _ros_time(self) -> float:
         return float(self._node.get_clock().now().nanoseconds / SECOND)
 
     def _age(self) -> float:
         # Simulated time may run faster than the wall's, or stop when its bag ends.
-        news = self._news
-        return max(self._ros_time() - news.ros_time, time.monotonic() - news.steady_time)
+        answer = self._answer
+        return max(self._ros_time() - answer.ros_time, time.monotonic() - answer.steady_time)
 
     def _note(self, message: FocusArray, waited: float) -> None:
         stamp = message.header.stamp.sec + message.header.stamp.nanosec / SECOND
         looks = self._last_looks
-        if stamp < self._news.stamp - self._max_age:  # A bag has looped.
+        if stamp < self._answer.stamp - self._max_age:  # A bag has looped.
             looks.clear()
         for focus in message.people:
             if focus.duration >= self._shortest_look:
@@ -129,7 +129,7 @@ class Attention:
                 looks.move_to_end((focus.person_id, focus.target_id))
         while looks and next(iter(looks.values())) < stamp - MEMORY:
             looks.popitem(last=False)
-        self._news = _News(message, stamp, self._ros_time() - waited, time.monotonic() - waited)
+        self._answer = _Answer(message, stamp, self._ros_time() - waited, time.monotonic() - waited)
 
     def _tell(self, event: FocusEvent) -> None:
         for event_type, target, callback in self._listeners:
