@@ -41,7 +41,7 @@ def read_params(
     values = _values(entries)
     if preset_name and (named := values.setdefault(PRESET.name, preset_name)) != preset_name:
         raise entries[PRESET.name].error(f'the file is for {named!r}, not for {preset_name!r}')
-    return Parameters().updated(values)
+    return Parameters(values)
 
 
 def write_params(path: Path, settings: Settings, comment: str = '') -> None:
