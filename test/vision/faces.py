@@ -2,10 +2,19 @@
 
 import cv2
 import numpy as np
+import pytest
 
 from vfoa_ros.vision.pose.camera import Camera
+from vfoa_ros.vision.tracking.heads import HeadTracker
 
 NAO = Camera.from_fov(320, 240, 60.6)
+
+LOADS_MESH = hasattr(cv2.dnn, 'readNetFromTFLite')
+needs_mesh = pytest.mark.skipif(not LOADS_MESH, reason='needs an OpenCV that loads the mesh')
+
+
+def heads_in(image, estimator):
+    return HeadTracker(estimator).step(0, image, Camera.for_image(image, None, 60))
 
 
 class Portraits:

@@ -6,23 +6,17 @@ import shutil
 import cv2
 import numpy as np
 import pytest
-from faces import NAO, room
+from faces import LOADS_MESH, NAO, heads_in, needs_mesh, room
 
 from vfoa_ros.errors import VfoaError
+from vfoa_ros.model.data.time import SECOND
 from vfoa_ros.vision.detection.face import Face
-from vfoa_ros.vision.io.downloads import FACE_MESH, YUNET
+from vfoa_ros.vision.io.downloads import FACE_LANDMARKER, FACE_MESH, YUNET
 from vfoa_ros.vision.io.footage import video
 from vfoa_ros.vision.pose import retina
-from vfoa_ros.vision.pose.camera import Camera
 from vfoa_ros.vision.pose.estimators import TRAINABLE, load_estimator
 from vfoa_ros.vision.pose.network import SHIPPED
 from vfoa_ros.vision.tracking.heads import HeadTracker
-
-LOADS_MESH = hasattr(cv2.dnn, 'readNetFromTFLite')
-
-
-def heads_in(image, estimator):
-    return HeadTracker(estimator).step(0, image, Camera.from_fov(*image.shape[1::-1], 60))
 
 
 @pytest.mark.parametrize('name', ['default', *TRAINABLE])
@@ -61,7 +55,7 @@ def test_faces_from_24_pixels_to_a_whole_large_picture(portraits):
     assert 0 < tiny.confidence < 0.7 < 0.9 < large.confidence <= 1
 
 
-@pytest.mark.skipif(not LOADS_MESH, reason='needs an OpenCV that loads the mesh')
+@needs_mesh
 @pytest.mark.parametrize('roll', [-40, 35])
 def test_a_rolled_head_keeps_its_orientation(portraits, roll):
     estimator, photo = load_estimator(), portraits.photo(pan=15)
@@ -85,11 +79,29 @@ def test_the_default_is_the_best_that_loads_and_says_why(portraits, shared, tmp_
     assert load_estimator().name == ('mesh' if LOADS_MESH else 'no-mesh')
     shutil.copy(shared / 'models' / YUNET.name, tmp_path)
     monkeypatch.setenv('VFOA_MODELS', str(tmp_path))
-    cause = f'{FACE_MESH.name} is not in' if LOADS_MESH else 'cannot load the face mesh'
+    cause = f'{FACE_LANDMARKER.name} is not in' if LOADS_MESH else 'cannot load the face mesh'
     assert str(load_estimator()).startswith('no-mesh (')
     assert cause in str(load_estimator())
     with pytest.raises(VfoaError, match=cause):
         load_estimator('mesh')
+
+
+@needs_mesh
+def test_the_mesh_without_irises_gives_heads_and_names_what_is_missing(
+    portraits, shared, tmp_path, monkeypatch
+):
+    photo = portraits.photo(pan=15)
+    (expected,) = heads_in(photo, load_estimator())
+    for model in (YUNET, FACE_MESH):
+        shutil.copy(shared / 'models' / model.name, tmp_path)
+    monkeypatch.setenv('VFOA_MODELS', str(tmp_path))
+    estimator = load_estimator('mesh')
+    assert str(estimator).startswith(f'mesh (no gaze: {FACE_LANDMARKER.name} is not in')
+    tracker = HeadTracker(estimator)
+    for number in range(5):
+        (head,) = tracker.step(number * SECOND // 30, photo, NAO)
+        assert head.orientation == pytest.approx(expected.orientation, abs=4)
+        assert (head.gaze, head.gaze_confidence) == (None, 0)
 
 
 def test_the_retina_is_grey_then_horizontal_then_vertical_edges():

@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from vfoa_ros.errors import VfoaError
-from vfoa_ros.vision.io.downloads import FACE_MESH, YUNET, ModelFile, model_path
+from vfoa_ros.vision.io.downloads import FACE_LANDMARKER, FACE_MESH, YUNET, ModelFile, model_path
 
 CONTENT = bytes(range(256)) * 400
 
@@ -79,6 +79,6 @@ def test_a_given_folder_is_checked_and_nothing_is_downloaded(server, tmp_path, m
     assert server.requests == 0
 
 
-@pytest.mark.parametrize('model', [YUNET, FACE_MESH], ids=lambda model: model.name)
+@pytest.mark.parametrize('model', [YUNET, FACE_LANDMARKER, FACE_MESH], ids=lambda model: model.name)
 def test_the_checksums_are_those_of_the_real_files(shared, model):
     assert model.matches((shared / 'models' / model.name).read_bytes())

@@ -45,7 +45,7 @@ def command(
     topic: str | None,
     output: Path | None,
 ) -> None:
-    """Find head poses in a video, a bag of images or a folder of photos.
+    """Find head poses and gazes in a video, a bag of images or a folder of photos.
 
     Writes a recording for `vfoa decode`. The camera is at the origin and looks along +x, so a face
     turned to it has a pan near 180.
@@ -57,7 +57,7 @@ def command(
         images, length = _open(input_path, topic)
         loaded = load_estimator(estimator, weights)
         recording, files = record(progress(images, 'Finding heads', length), loaded, fov)
-        write_recording(draft, recording, {'file': files})
+        write_recording(draft, recording, {'file': files}, gaze=True)
     with_face, count = len(set(recording.step.tolist())), len(recording.stamps)
     if length and count < 0.9 * length:  # Some formats only estimate their length.
         cut = f'only {count} of the {length} images can be read: is it cut off?'

@@ -51,7 +51,13 @@ def distinct(faces: Iterable[Face]) -> list[Face]:
 
 
 def cut_out(
-    image: Image, centre: Floats, span: float, pixels: int, roll: float = 0.0, aspect: float = 1.0
+    image: Image,
+    centre: Floats,
+    span: float,
+    pixels: int,
+    roll: float = 0.0,
+    aspect: float = 1.0,
+    interpolation: int = cv2.INTER_LINEAR,
 ) -> Image:
     """Resample the patch around ``centre`` to a square of ``pixels``, undoing a roll.
 
@@ -62,7 +68,7 @@ def cut_out(
     cos, sin = span / side * math.cos(roll), span / side * math.sin(roll)
     axes = np.array([[cos * aspect, -sin], [sin * aspect, cos]])
     to_image = np.column_stack([axes, centre - axes.sum(axis=1) * (side - 1) / 2])
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    flags = interpolation | cv2.WARP_INVERSE_MAP
     return resized(cv2.warpAffine(image, to_image, (side, side), flags=flags), pixels, pixels)
 
 

@@ -7,6 +7,7 @@ from http.client import HTTPException
 from pathlib import Path
 from typing import NamedTuple
 from urllib.request import urlopen
+from zipfile import ZipFile
 
 from vfoa_ros.errors import VfoaError
 
@@ -21,6 +22,7 @@ class ModelUnavailableError(VfoaError):
 class ModelFile(NamedTuple):
     url: str
     sha256: str
+    member: str = ''  # the network's file within it, if it is a zip
 
     @property
     def name(self) -> str:
@@ -34,6 +36,12 @@ YUNET = ModelFile(
     'https://huggingface.co/opencv/face_detection_yunet/resolve/main/'
     'face_detection_yunet_2023mar.onnx',
     '8f2383e4dd3cfbb4553ea8718107fc0423210dc964f9f4280604804ed2552fa4',
+)
+FACE_LANDMARKER = ModelFile(
+    'https://storage.googleapis.com/mediapipe-models/face_landmarker/face_landmarker/float16/1/'
+    'face_landmarker.task',
+    '64184e229b263107bc2b804c6625db1341ff2bb731874b0bcc2fe6544e0bc9ff',
+    'face_landmarks_detector.tflite',
 )
 FACE_MESH = ModelFile(
     'https://storage.googleapis.com/mediapipe-assets/face_landmark.tflite',
@@ -56,6 +64,14 @@ def model_path(model: ModelFile) -> Path:
                 f'in {path.parent}, or in a folder that VFOA_MODELS names'
             ) from None
     return path
+
+
+def model_bytes(model: ModelFile) -> bytes:
+    path = model_path(model)
+    if not model.member:
+        return path.read_bytes()
+    with ZipFile(path) as archive:
+        return archive.read(model.member)
 
 
 def _provided(model: ModelFile, path: Path) -> Path:

@@ -80,11 +80,11 @@ def head_axes(ray: Floats, orientation: Orientation, roll: float) -> Floats:
     crown /= math.hypot(*crown)
     (fx, fy, fz), (cx, cy, cz) = forward.tolist(), crown.tolist()
     left = cy * fz - cz * fy, cz * fx - cx * fz, cx * fy - cy * fx
-    axes: Floats = _towards(ray) @ np.array([forward, left, crown]).T
+    axes: Floats = towards(ray) @ np.array([forward, left, crown]).T
     return axes
 
 
-def _towards(ray: Floats) -> Floats:
+def towards(ray: Floats) -> Floats:
     """The smallest rotation that takes the camera's axis to a ray."""
     x, y, z = ray.tolist()
     k = 1 / (1 + z)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import cv2
@@ -11,7 +12,7 @@ from vfoa_ros.model.data.arrays import Floats
 from vfoa_ros.model.data.limits import MAX_PEOPLE
 from vfoa_ros.model.data.time import SECOND
 from vfoa_ros.vision.detection.face import Face, Image, distinct
-from vfoa_ros.vision.pose.camera import UPRIGHT, Camera, head_axes
+from vfoa_ros.vision.pose.camera import UPRIGHT, Camera, head_axes, towards
 from vfoa_ros.vision.pose.estimators import Estimator
 from vfoa_ros.vision.pose.orientation import Orientation
 from vfoa_ros.vision.tracking.motion import CameraMotion
@@ -91,7 +92,7 @@ class HeadTracker:
         if math.hypot(*shift) > image.shape[1] / 20:  # New faces may have swung into view.
             return None
         present = [track for track in recent if track.unseen <= seconds]
-        faces = _search(self._estimator.follow, image, present)
+        faces = _search(partial(self._estimator.follow, seconds=seconds), image, present)
         if len(faces) < len(present):
             return None
         missing = [track for track in recent if track.unseen > seconds]
@@ -106,15 +107,18 @@ class HeadTracker:
         return distinct(faces + _search(detector.find_near, image, missed))
 
     def _head(self, track: FaceTrack, image: Image, camera: Camera, seconds: float) -> TrackedHead:
-        face, orientation = self._estimator.measure(image, track.face, track.before)
+        face, orientation, gaze = self._estimator.measure(image, track.face, track.before)
         track.face = face
         ray, distance = camera.locate(face)
         kept = math.exp(-seconds / DISTANCE_TIME) if track.distance else 0.0
         track.distance = kept * track.distance + (1 - kept) * distance
         axes = head_axes(ray, orientation, face.roll)
-        return TrackedHead(
-            track.person_id, ray * track.distance, axes, confidence(face), face, orientation
-        )
+        position = ray * track.distance
+        head = TrackedHead(track.person_id, position, axes, confidence(face), face, orientation)
+        if gaze is None:
+            return head
+        direction = towards(ray) @ gaze.orientation.vector()
+        return head._replace(gaze=direction, gaze_confidence=gaze.confidence)
 
 
 def _search(

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from importlib.util import find_spec
+from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -42,8 +42,7 @@ class Sample(NamedTuple):
 
 def train(estimator: str, photos: Callable[[], Iterable[Photo]], seed: int = 0) -> Weights:
     """Give the weights for an estimator. Each call of ``photos`` starts a pass over them."""
-    if not find_spec('sklearn'):  # Say so before the photos are read, which takes minutes.
-        raise VfoaError('training needs scikit-learn: install it, or python3-sklearn')
+    import_module('sklearn')  # If it is missing, say so before minutes of reading photos.
     if estimator == 'no-mesh':
         return fit_gradients(list(gradient_samples(photos(), seed)), seed)
     detector: Detector = FaceDetector()

@@ -1,31 +1,25 @@
-"""Scores and times the head pose estimators.
+"""Scores the head pose estimators.
 
-    ./dev run python bench/vision.py [speed] [accuracy] [table1] [--wild AFLW2000_FOLDER]
+    ./dev run python bench/head_pose.py [accuracy] [table1] [gaze] [--wild AFLW2000_FOLDER]
 
-With no part named, all run. `speed` takes seconds. The others train the networks once for each
-group of people left out, and take a few minutes each.
+With no part named, all run. The first two train the networks once for each group of people left
+out, and take some minutes each.
 """
 
 import argparse
 import math
-import os
-import sys
-import time
 from collections import defaultdict
-from itertools import count, cycle, islice
 from pathlib import Path
 
-import cv2
 import numpy as np
+from camera_common import SHARED, heading, row, set_up
 from scipy.io import loadmat
 
 from vfoa_ros.cli.commands.train import labelled_photos
-from vfoa_ros.model.geometry.angles import angle_between, pan_tilt, wrap
-from vfoa_ros.vision.detection.detector import FaceDetector, roll_of
-from vfoa_ros.vision.detection.face import Face, resized
+from vfoa_ros.model.geometry.angles import pan_tilt, wrap
+from vfoa_ros.vision.detection.detector import FaceDetector
+from vfoa_ros.vision.detection.face import resized
 from vfoa_ros.vision.detection.skin import SkinDetector
-from vfoa_ros.vision.io.downloads import YUNET, model_path
-from vfoa_ros.vision.io.footage import video
 from vfoa_ros.vision.io.images import read_photo
 from vfoa_ros.vision.pose.camera import Camera
 from vfoa_ros.vision.pose.estimators import build_estimator, load_estimator
@@ -33,26 +27,13 @@ from vfoa_ros.vision.pose.retina import INPUTS, RetinaNetworks
 from vfoa_ros.vision.tracking.heads import HeadTracker
 from vfoa_ros.vision.training import fitting
 
-SHARED = Path(__file__).resolve().parents[2] / 'shared'
 FOLDS = 4
-IMAGES, BATCH = 210, 30  # The contestants take turns of 30 images.
 FACE_WIDTH = 118  # pixels: the median of the detector's boxes in Pointing'04
-
-
-def row(*cells):
-    print('|', ' | '.join(cells), '|', flush=True)
-
-
-def heading(*cells):
-    print()
-    row(*cells)
-    row(*['---'] * len(cells))
 
 
 def error(estimator, image, fov, truth, place=None):
     """Give the pan and tilt error of the largest face, or the one at `place`; NaN if none."""
-    height, width = image.shape[:2]
-    heads = HeadTracker(estimator).step(0, image, Camera.from_fov(width, height, fov))
+    heads = HeadTracker(estimator).step(0, image, Camera.for_image(image, None, fov))
     if place is not None:
         heads = [head for head in heads if math.dist(head.face.centre, place) < head.face.size / 2]
     if not heads:
@@ -153,112 +134,34 @@ def table1(photos):
         row(*names, *summary(each))
 
 
-def clip(name):
-    """Real people turning their heads, enlarged to VGA."""
-    images = video(SHARED / f'data/face_clips/head-pose-face-detection-{name}.gif').images
-    images = [cv2.resize(each.image, (640, 360)) for each in images]
-    images = [cv2.copyMakeBorder(each, 60, 60, 0, 0, cv2.BORDER_REPLICATE) for each in images]
-    return list(islice(cycle(images + images[::-1]), IMAGES))
-
-
-def videos():
-    pairs = zip(clip('female'), clip('male'), strict=True)
-    return {
-        'turning': [np.hstack([her[:, 160:480], him[:, 160:480]]) for her, him in pairs],
-        'rolling': clip('female-and-male'),
-    }
-
-
-class EveryImage:
-    """The baselines: YuNet on every whole image, and the mesh on every face."""
-
-    def __init__(self):
-        self._yunet = cv2.FaceDetectorYN.create(str(model_path(YUNET)), '', (640, 480), 0.7)
-        self._estimator = load_estimator('mesh')
-
-    def _find(self, image):
-        rows = self._yunet.detect(image)[1].astype(float)
-        boxes = [(each[:2] + each[2:4] / 2, each[2:4], each[4:14].reshape(5, 2)) for each in rows]
-        return [
-            Face(centre, extent, 1, roll_of(points), points) for centre, extent, points in boxes
-        ]
-
-    def bare(self, image):
-        """OpenCV's own detector and one pass of the mesh: the least that can be done."""
-        fits = (self._estimator.mesh.fit_once(image, face) for face in self._find(image))
-        return [(face, face.orientation) for face in fits if face]
-
-    def full(self, image):
-        """All that the estimator does for a photo."""
-        faces = self._estimator.detector.find(image)
-        return [self._estimator.measure(image, face, None) for face in faces]
-
-
-def gap(heads, face, orientation):
-    nearest = min(heads, key=lambda head: head.face.distance_to(face))
-    return angle_between(np.array(nearest.orientation), np.array(orientation))
-
-
-def race(images, rate, estimator, camera):
-    """Give our images a second, and against each baseline the ratio and the mean gap in pose."""
-    tracker, baseline, stamps = HeadTracker(estimator), EveryImage(), count(0, round(1e9 / rate))
-    works = [lambda image: tracker.step(next(stamps), image, camera), baseline.full, baseline.bare]
-    seconds, results = np.zeros(3), [[], [], []]
-    for first in range(0, len(images), BATCH):
-        for number, work in enumerate(works):
-            start = time.process_time()
-            results[number] += map(work, images[first : first + BATCH])
-            seconds[number] += time.process_time() - start if first else 0  # One batch warms up.
-    yield f'{(len(images) - BATCH) / seconds[0]:.0f}'
-    for theirs, answers in zip(seconds[1:], results[1:], strict=True):
-        pairs = zip(results[0], answers, strict=True)
-        gaps = [gap(heads, *face) for heads, faces in pairs for face in faces]
-        yield f'{theirs / seconds[0]:.1f} times, {np.mean(gaps):.1f}°'
-
-
-def longest_wait(images, rate, estimator, camera):
-    """Uncover the second person at each image of a second in turn, and time their finding."""
-    waits = []
-    for entry in range(1, math.ceil(rate) + 1):
-        tracker = HeadTracker(estimator)
-        for number, image in enumerate(images):
-            shown = image.copy()
-            if number < entry:
-                shown[:, 320:] = 128
-            if len(tracker.step(round(number / rate * 1e9), shown, camera)) == 2:
-                break
-        waits.append((number - entry) / rate)
-    return max(waits)
-
-
-def speed():
-    camera, estimator = Camera.from_fov(640, 480, 60), load_estimator('mesh')
-    heading('VGA, two faces', 'Images a second', 'Against full', 'Against bare', 'New face')
-    for title, images in videos().items():
-        for rate in (12.5, 30):
-            wait = longest_wait(images, rate, estimator, camera)
-            cells = race(images, rate, estimator, camera)
-            row(f'Heads {title}, {rate} Hz', *cells, f'{wait:.2f} s')
+def gaze(photos):
+    """People look at the mark that they are told to face, so the labels are near their gaze."""
+    estimator, errors = load_estimator('mesh'), []
+    for photo in (each for each in photos if max(map(abs, each.orientation)) <= 30):
+        image, fov = as_taken(photo)
+        head = HeadTracker(estimator).step(0, image, Camera.for_image(image, None, fov))[0]
+        found = head.face.gaze.orientation if head.gaze is not None else (np.nan, np.nan)
+        errors.append(abs(np.subtract([head.orientation, found], photo.orientation)))
+    heading(f'{len(errors)} photos with marks up to 30°', 'Mean error, pan / tilt', 'Found')
+    for title, each in zip(('Head', 'Gaze'), np.swapaxes(errors, 0, 1), strict=True):
+        row(title, *summary(each))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument('parts', nargs='*', help='speed, accuracy or table1')
+    parser.add_argument('parts', nargs='*', help='accuracy, table1 or gaze')
     parser.add_argument('--wild', type=Path, help="AFLW2000's folder of .jpg and .mat files")
     arguments = parser.parse_args()
     parts = {
-        'speed': speed,
         'accuracy': lambda: accuracy(labelled_photos(SHARED / 'data/pointing04'), arguments.wild),
         'table1': lambda: table1(labelled_photos(SHARED / 'data/pointing04')),
+        'gaze': lambda: gaze(labelled_photos(SHARED / 'data/pointing04')),
     }
     if unknown := set(arguments.parts) - set(parts):
         parser.error(f'there is no part {unknown.pop()}')
     if arguments.wild and not any(arguments.wild.glob('*.mat')):
         parser.error(f'{arguments.wild} holds no .mat files')
-    if not (SHARED / 'data').is_dir():
-        sys.exit(f'This needs the data in {SHARED}.')
-    os.environ.setdefault('VFOA_MODELS', str(SHARED / 'models'))
-    cv2.setNumThreads(1)
+    set_up()
     for name in arguments.parts or parts:
         parts[name]()
 
