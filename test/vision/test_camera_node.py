@@ -1,5 +1,6 @@
 """head_pose_node in its own process, fed real faces as a camera's driver would."""
 
+import csv
 import math
 import shutil
 import signal
@@ -10,17 +11,19 @@ from itertools import cycle
 import cv2
 import numpy as np
 import pytest
+from click.testing import CliRunner
 from diagnostic_msgs.msg import DiagnosticArray
 from faces import room
-from geometry_msgs.msg import TransformStamped
+from geometry_msgs.msg import TransformStamped, Vector3
 from rclpy.qos import ReliabilityPolicy, qos_profile_sensor_data
 from ros_graph import LATCHED
 from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 from tf2_msgs.msg import TFMessage
 
+from vfoa_ros.cli.main import main
 from vfoa_ros.model.data.time import SECOND
-from vfoa_ros.model.geometry.angles import quaternion
-from vfoa_ros.msg import FocusArray, HeadPoseArray
+from vfoa_ros.model.geometry.angles import quaternion, unit_vectors
+from vfoa_ros.msg import FocusArray, HeadGazeArray, HeadPoseArray
 from vfoa_ros.nodes.common.pictures import image_message
 from vfoa_ros.nodes.focus.answers import header
 from vfoa_ros.sources.messages.stamps import stamp_of
@@ -293,6 +296,49 @@ def test_a_stalled_node_goes_on_with_the_newest_image(graph, portraits):
     node.process.send_signal(signal.SIGCONT)
     node.ask(image)
     assert sum(answer.header.frame_id == 'waiting' for answer in node.answers) < 20
+
+
+def gazes_and_poses(graph, node, picture):
+    """Give the node's first answers to a picture, on both topics."""
+    gazes = graph.listen(HeadGazeArray, '/head_gazes')
+    graph.wait(lambda: node.ask(raw(room())) == [] and gazes, 'gazes')
+    node.ask(raw(picture), 'camera')
+    return [
+        graph.wait(lambda messages=messages: [each for each in messages if each.heads])[0]
+        for messages in (gazes, node.answers)
+    ]
+
+
+def test_it_publishes_the_gaze_that_the_command_writes(graph, portraits, tmp_path):
+    picture = room((portraits.head(100, pan=15), 200, 120))
+    gazes, poses = gazes_and_poses(graph, Node(graph), picture)
+    assert (gazes.header, [each.head for each in gazes.heads]) == (poses.header, poses.heads)
+    (live,) = gazes.heads
+    assert 0 < live.gaze_confidence <= 1
+    assert 'no gaze' not in graph.log
+
+    photo, table = tmp_path / 'photo.png', tmp_path / 'poses.csv'
+    cv2.imwrite(str(photo), picture)
+    assert CliRunner().invoke(main, ['headpose', str(photo), '-o', str(table)]).exit_code == 0
+    (row,) = csv.DictReader(table.read_text().splitlines())
+    written = unit_vectors(np.array([float(row['gaze_pan']), float(row['gaze_tilt'])]))
+    assert [live.gaze.x, live.gaze.y, live.gaze.z] == pytest.approx(written, abs=1e-3)
+
+
+def test_without_the_eye_model_it_runs_on_heads_and_says_so_once(
+    graph, portraits, shared, tmp_path, monkeypatch
+):
+    for name in ('face_detection_yunet_2023mar.onnx', 'face_landmark.tflite'):
+        shutil.copy(shared / 'models' / name, tmp_path)
+    monkeypatch.setenv('VFOA_MODELS', str(tmp_path))
+    node, picture = Node(graph), room((portraits.head(100), 160, 120))
+    reports = graph.listen(DiagnosticArray, '/diagnostics')
+    (head,) = gazes_and_poses(graph, node, picture)[0].heads
+    assert (head.gaze, head.gaze_confidence) == (Vector3(), 0)
+    graph.wait(lambda: node.ask(raw(picture)) and len(reports) > 1, 'two reports')
+    (line,) = (line for line in graph.log.splitlines() if 'no gaze' in line)
+    assert 'WARN' in line
+    assert 'face_landmarker.task' in line
 
 
 def test_a_missing_model_stops_it_with_one_line(graph, tmp_path, monkeypatch):
