@@ -1,6 +1,6 @@
 """Scores eye contact in single photos, through `vfoa headpose` and `vfoa decode`.
 
-    ./dev run python bench/eye_contact.py NITEC_FOLDER [--split train] [--keep FOLDER]
+    ./dev run python bench/eye_contact.py NITEC_FOLDER [--split train] [--keep FOLDER] [--one-pass]
 
 A photo counts as eye contact if its largest face is decoded as looking at `robot`. The test split
 takes about two minutes.
@@ -8,7 +8,6 @@ takes about two minutes.
 
 import argparse
 import csv
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -21,6 +20,7 @@ from camera_common import heading, row, set_up
 from sklearn.metrics import roc_auc_score
 
 from vfoa_ros.model.geometry.angles import pan_tilt, wrap
+from vfoa_ros.vision.pose.estimators import load_estimator
 
 FACE_WIDTHS = nitec.FACE_WIDTH, 58, 29
 TILT_WEIGHT = 0.4  # The gaze's error in tilt is two and a half times that in pan.
@@ -71,6 +71,10 @@ def spread(angles):
     return '{:.1f}° / {:.1f}°'.format(*1.4826 * np.nanmedian(abs(angles), axis=0))
 
 
+def gaze_scores(contact, head, gaze):
+    return auc(contact, np.where(np.isnan(gaze), head, gaze)), spread(gaze[contact])
+
+
 def scores(photos, faces):
     contact = np.array([photo.contact for photo in photos])
     said = np.array([bool(face) and face['target'] == 'robot' for face in faces])
@@ -79,16 +83,29 @@ def scores(photos, faces):
     return [
         *(f'{share:.1%}' for share in (np.mean(recalls), *recalls, np.isfinite(gaze).mean())),
         auc(contact, head),
-        auc(contact, np.where(np.isnan(gaze), head, gaze)),
-        spread(gaze[contact]),
+        *gaze_scores(contact, head, gaze),
     ]
+
+
+def one_pass_scores(photos, face_width):
+    """Score the gaze without the second pass on the mirror image, which a video does without."""
+    estimator, angles = load_estimator('mesh'), np.full((2, len(photos), 2), np.nan)
+    for number, photo in enumerate(photos):
+        image = photo.image(face_width)
+        if face := max(estimator.detector.find(image), key=lambda face: face.size, default=None):
+            measured = estimator.measure(image, estimator.mesh.fit(image, face) or face, None)
+            angles[0, number] = measured.orientation
+            angles[1, number] = measured.gaze.orientation if measured.gaze else np.nan
+    contact = np.array([photo.contact for photo in photos])
+    return gaze_scores(contact, *angles)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument('folder', type=Path, help='as bench/nitec.py describes it')
     parser.add_argument('--split', choices=('test', 'train'), default='test')
-    parser.add_argument('--keep', type=Path, help='a folder to copy the recordings to')
+    parser.add_argument('--keep', type=Path, help='a folder to keep the recordings in, and reuse')
+    parser.add_argument('--one-pass', action='store_true', help='also score as in a video')
     arguments = parser.parse_args()
     set_up()
     photos = nitec.labelled_photos(arguments.folder, arguments.split)
@@ -98,11 +115,14 @@ def main():
     )
     with tempfile.TemporaryDirectory() as folder:
         for width in FACE_WIDTHS:
-            recording = Path(folder, f'{arguments.split}_{width}.csv')
-            find_heads(photos, width, recording)
+            recording = Path(arguments.keep or folder, f'{arguments.split}_{width}.csv')
+            if not recording.exists():
+                find_heads(photos, width, recording)
             row(f'{width} pixels wide', *scores(photos, largest_faces(photos, recording)))
-            if arguments.keep:
-                shutil.copy(recording, arguments.keep)
+    if arguments.one_pass:
+        heading('With one pass of the mesh', 'AUC, gaze', 'Gaze error in contact, pan / tilt')
+        for width in (max(FACE_WIDTHS), min(FACE_WIDTHS)):
+            row(f'{width} pixels wide', *one_pass_scores(photos, width))
 
 
 if __name__ == '__main__':

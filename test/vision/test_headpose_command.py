@@ -89,6 +89,11 @@ def test_a_video_goes_straight_into_decode(portraits, tmp_path):
     assert (focus[14]['target'], focus[-1]['target']) == ('robot', 'unfocused')
 
 
+def test_the_gaze_columns_are_empty_where_the_eyes_were_not_read(portraits, folder):
+    (row,) = rows_of('headpose', shutil.copy(portraits.path(90), folder / 'profile.jpg'))
+    assert (row['gaze_pan'], row['gaze_tilt']) == ('', '')
+
+
 def test_a_video_that_is_cut_off_is_reported(portraits, tmp_path):
     path = film(tmp_path / 'cut.avi', [room(seed=seed) for seed in range(20)])
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])

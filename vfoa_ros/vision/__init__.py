@@ -1,1 +1,1 @@
-"""From images to tracked head poses. Nothing here recognises or stores a face."""
+"""From images to tracked heads and their gaze. Nothing here recognises or saves a face."""

@@ -1,9 +1,7 @@
 """The estimators by name: each is a way to find faces and a way to tell their orientation."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -18,7 +16,7 @@ from vfoa_ros.vision.pose.flow import MeasuredFace, carried, patch_of
 from vfoa_ros.vision.pose.gaze import EyeModel, Gaze, measure_eyes
 from vfoa_ros.vision.pose.gradients import GradientNetwork
 from vfoa_ros.vision.pose.landmarks import head_angles
-from vfoa_ros.vision.pose.mesh import PROFILE, WITHOUT_IRISES, FaceMesh, MeshFace
+from vfoa_ros.vision.pose.mesh import PROFILE, FaceMesh, MeshFace, best_mesh
 from vfoa_ros.vision.pose.network import Weights, read_weights
 from vfoa_ros.vision.pose.orientation import Orientation
 from vfoa_ros.vision.pose.retina import RetinaNetworks
@@ -30,6 +28,7 @@ HANDOVER_PANS = 33.0, PROFILE
 """The mesh's pans between which the gradient network takes over, as the mesh falls short."""
 
 FULL_PROFILE = 60.0  # degrees of pan
+MIN_GAZE_CONFIDENCE = 0.01  # Below this, the head is a better guess at the gaze.
 
 
 class Detector(Protocol):
@@ -111,9 +110,10 @@ class MeshEstimator(Estimator):
         return self.mesh.mirror_averaged(image, fitted) if fitted and not before else fitted
 
     def _gaze(self, image: Image, face: MeshFace) -> Gaze | None:
-        if self.eye_model and (eyes := measure_eyes(image, face)):
-            return self.eye_model.gaze(eyes)
-        return None
+        if not (self.eye_model and (eyes := measure_eyes(image, face))):
+            return None
+        gaze = self.eye_model.gaze(eyes)
+        return gaze if gaze.confidence >= MIN_GAZE_CONFIDENCE else None
 
     def _handed_over(self, image: Image, fitted: MeshFace, found: Face) -> MeshFace:
         """Blend in the network's pan towards profile, and there use the detector's box."""
@@ -169,19 +169,12 @@ def build_estimator(name: str, weights: Weights) -> Estimator:
     if name == 'no-mesh':
         return without_mesh
     try:
-        return _with_mesh(without_mesh)
+        mesh, lack = best_mesh()
     except ModelUnavailableError as error:
         if name == 'mesh':
             raise
         return replace(without_mesh, fallback_reason=f'no gaze: {error}')
-
-
-def _with_mesh(base: Estimator) -> MeshEstimator:
-    """Load the mesh with irises, or else the one without. If neither loads, name the first."""
-    estimator = partial(MeshEstimator, 'mesh', base.detector, base.orientation)
-    try:
-        return estimator(mesh=FaceMesh(), eye_model=EyeModel.shipped())
-    except ModelUnavailableError as error:
-        with suppress(ModelUnavailableError):
-            return estimator(f'no gaze: {error}', mesh=FaceMesh(WITHOUT_IRISES), eye_model=None)
-        raise
+    reason, eye_model = (f'no gaze: {lack}', None) if lack else ('', EyeModel.shipped())
+    return MeshEstimator(
+        'mesh', detector, network.orientation, reason, mesh=mesh, eye_model=eye_model
+    )

@@ -60,7 +60,7 @@ class EyeModel(NamedTuple):
     drop: float  # of the ball's centre below the corners
     depth_per_blur: float  # for pan
     drop_per_blur: float
-    noisy_width: float  # the pixels of an eye whose gaze has twice the variance of a large one's
+    noisy_width: float  # the pixels of an eye whose pan has twice the variance of a large one's
     noisy_angle: float  # the degrees of a head's turn from the camera that double it likewise
 
     @classmethod
@@ -78,7 +78,7 @@ class EyeModel(NamedTuple):
         return Gaze(orientation.rolled(eyes.roll), self.confidence(eyes))
 
     def confidence(self, eyes: Eyes) -> float:
-        """Give the variance of the gaze of a large, clear, frontal face over that of this one."""
+        """The error in pan has a variance in inverse proportion to this."""
         small, turned = self.noisy_width / eyes.width, _angle(eyes.head) / self.noisy_angle
         return float(eyes.visibility / (1 + small * small) / (1 + turned * turned))
 

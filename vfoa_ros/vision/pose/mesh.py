@@ -1,6 +1,7 @@
 """Fits Google's face mesh, a network that gives several hundred points of a face in 3D."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -44,8 +45,8 @@ class MeshFace(Face):
 
 
 class FaceMesh:
-    def __init__(self, model: MeshModel = WITH_IRISES) -> None:
-        self.model = model
+    def __init__(self, model: MeshModel) -> None:
+        self._model = model
         too_old = ModelUnavailableError(
             f'OpenCV {cv2.__version__} cannot load the face mesh; for one that can, run '
             + pip_command(OPENCV)
@@ -89,17 +90,27 @@ class FaceMesh:
         return _described(face, (face.landmarks + second) / 2)
 
     def _landmarks(self, image: Image, face: Face, mirror: bool = False) -> Floats | None:
-        span, pixels = face.size * SPAN, self.model.pixels
+        span, pixels = face.size * SPAN, self._model.pixels
         upright = _input(image, face, span, pixels)
         planes = cv2.split(cv2.flip(upright, 1) if mirror else upright)[::-1]
         # This is cv2.dnn.blobFromImage, at a tenth of its cost.
         self._network.setInput(np.array([planes]) * np.float32(1 / 255))
-        presence, flat = self._network.forward([self.model.presence, self.model.points])
+        presence, flat = self._network.forward([self._model.presence, self._model.points])
         if presence.item() < 0:
             return None
         landmarks = picked(flat.reshape(-1, 3).astype(float) - pixels / 2) * (span / pixels)
         landmarks[..., 2] -= landmarks[..., 2].mean()
         return rolled(mirrored(landmarks) if mirror else landmarks, face.roll)
+
+
+def best_mesh() -> tuple[FaceMesh, str]:
+    """Load the mesh with irises, or else the one without and the reason for that."""
+    try:
+        return FaceMesh(WITH_IRISES), ''
+    except ModelUnavailableError as error:
+        with suppress(ModelUnavailableError):  # If neither loads, ask for the better one.
+            return FaceMesh(WITHOUT_IRISES), str(error)
+        raise
 
 
 def _input(image: Image, face: Face, span: float, pixels: int) -> Image:

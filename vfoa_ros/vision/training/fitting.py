@@ -17,7 +17,7 @@ from vfoa_ros.vision.detection.skin import SkinDetector, fit_skin
 from vfoa_ros.vision.io.images import read_photo
 from vfoa_ros.vision.pose import gradients, retina
 from vfoa_ros.vision.pose.estimators import Detector
-from vfoa_ros.vision.pose.mesh import FaceMesh, MeshFace
+from vfoa_ros.vision.pose.mesh import MeshFace, best_mesh
 from vfoa_ros.vision.pose.network import Network, Weights
 from vfoa_ros.vision.pose.orientation import Orientation
 from vfoa_ros.vision.training import augmentation
@@ -85,7 +85,8 @@ def fit_retina(samples: list[Sample], inputs: str = 'both', seed: int = 0) -> We
 
 
 def gradient_samples(photos: Iterable[Photo], seed: int = 0) -> Iterator[Sample]:
-    random, detector, mesh = np.random.default_rng(seed), FaceDetector(), FaceMesh()
+    random, detector = np.random.default_rng(seed), FaceDetector()
+    mesh, _ = best_mesh()
     for photo, image, face in _faces(photos, detector):
         truth = _real_orientation(photo.orientation, mesh.fit(image, face))
         for number in range(AUGMENTATIONS):
