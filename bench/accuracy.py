@@ -1,130 +1,186 @@
-"""Prints the default model's accuracy beside the 30-degree cone's, and what each idea is worth.
+"""Prints the models' accuracy on people left out of the training, beside the simple rules.
 
+    ./dev run python bench/train.py --left-out
     ./dev run python bench/accuracy.py
 
-It takes about a minute on two cores.
+Each real person is decoded by the one model that never saw them. Data that no model saw, Idiap's
+and the simulated rooms, is decoded by all three, and the mean is given.
 """
+
+from functools import cache
+from typing import NamedTuple
 
 import data_sets as data
 import numpy as np
-from joblib import Parallel, delayed
+from left_out import FOLDS, NO_MUSEUM, Trained, by_fold
 
-from vfoa_ros.analysis.scores.score import score
-from vfoa_ros.model.batch import Batch
-from vfoa_ros.model.decoding import decode
-from vfoa_ros.model.settings import Settings, preset
+from vfoa_ros.analysis.scores.score import pooled, score
+from vfoa_ros.analysis.workers import workers
+from vfoa_ros.model.settings import preset
 
-DEFAULT, CONE = Settings(), preset('cone')
 SEEDS = range(100)
-ABLATIONS = {
-    'The eyes lead the head': {'eye_lead': 0},
-    'Jitter is smoothed, not led': {'jitter_gate': 0.001},
-    'A moving head says less': {'motion_blur': 1000},
-    'The neck drags the reference': {
-        'neck_range': 180,
-        'unfocused_pan_spread': DEFAULT.unfocused_pan_spread,
-    },
-    'The scene draws the reference': {'scene_pull': 0, 'scene_tilt_pull': 0},
-    'Misses correct the reference': {'miss_pull': 0},
-    "Each person's head share is learnt": {'head_share_doubt': 0},
-    "Each person's bias is learnt": {'bias_doubt': 0},
-    'The head takes more of a far shift': {'far_head_share': 0},
-    'The eyes take more of a low look': {'low_eye_share': 0},
-    "A target's size widens its spread": {'size_spread': 0},
-    'Large targets draw more looks': {'size_appeal': 0},
-    'Near targets draw more looks': {'near_distance': 1000},
-    'People and robots draw more looks': {'person_appeal': 1, 'robot_appeal': 1},
+RULES = {name: Trained(preset(name), {}, {}) for name in ('cone', 'ray')}
+FOLDERS = {
+    'Café': 'cafe',
+    'Noisy café': 'cafe_noisy',
+    'Café with eyes': 'cafe_eyes',
+    'Museum': 'museum',
+    'Visits': 'nao_simulated',
+}
+G2_PARTS = {
+    'Targets have edges': {'edge_share': 0.0},
+    'Some heads turn all the way': {'full_turn': 0.0},
+    'Walkers turn their bodies': {'walking_turn': 0.0},
+    'A bare scene leaves more unfocused': {'background_appeal': 0.0},
+    'The learnt bias has a limit': {'bias_limit': 180.0},
+    'The eyes lead the head': {'eye_lead': 0.0},
+    'The neck drags the reference': {'neck_range': 180.0},
+    'The scene draws the reference': {'scene_pull': 0.0, 'scene_tilt_pull': 0.0},
+    "Each person's head share is learnt": {'head_share_doubt': 0.0},
+    "Each person's bias is learnt": {'bias_doubt': 0.0},
     'Looking times update the prior': {'prior_seconds': 1e6},
-    'Unfocused is not flat in tilt': {'unfocused_tilt_spread': 90},
-    'Unfocused holds the head higher': {'unfocused_lift': 0},
-    'The previous focus pulls the head (eq. 8)': {'shift_pull': 0},
+    'The previous focus pulls the head (eq. 8)': {'shift_pull': 0.0},
 }
 
 
+class Trial(NamedTuple):
+    """Recordings for each model to decode."""
+
+    parts: list[tuple[Trained, list]]
+
+    def varied(self, change):
+        return Trial([(model, change(recordings)) for model, recordings in self.parts])
+
+    def scores(self, rule=None, offline=False, **changes):
+        """Give a score for each model, or for a rule in its place."""
+        return [
+            score(recordings, _playing(rule, model).changed(**changes).decode(recordings, offline))
+            for model, recordings in self.parts
+        ]
+
+    def score(self, *arguments, **options):
+        return pooled(self.scores(*arguments, **options))
+
+    def beside_the_rules(self):
+        return *(self.score(name).frr for name in (*RULES, 'default')), self.score(alone=True).frr
+
+
+def _playing(name, model):
+    return model.as_default() if name == 'default' else RULES.get(name, model)
+
+
+def unseen(recordings):
+    return Trial([(Trained.load(fold), recordings) for fold in range(FOLDS)])
+
+
+@cache
+def trial(title):
+    if title == 'Idiap':
+        return unseen(data.folder('idiap'))
+    if title == 'Museum, never trained on':
+        return Trial([(Trained.load(NO_MUSEUM), data.folder('museum'))])
+    groups = by_fold(data.folder(FOLDERS[title]))
+    return Trial([(Trained.load(fold), group) for fold, group in enumerate(groups)])
+
+
 def table(header, rows):
-    for cells in (header, ['---'] * len(header), *rows):
+    for cells in (header, ['---', *['--:'] * (len(header) - 1)], *rows):
         print('|', ' | '.join(f'{c:.1f}' if isinstance(c, float) else c for c in cells), '|')
-    print()
+    print(flush=True)
 
 
-def scored(recordings, settings=DEFAULT, offline=False):
-    return score(recordings, [decode(each, settings, offline) for each in recordings])
-
-
-def in_parallel(function, jobs):
-    return Parallel(n_jobs=-1)(delayed(function)(*job) for job in jobs)
-
-
-def whole_row(name, recordings):
-    online = scored(recordings)
-    robot = online.targets.get('robot')
+def whole_row(title):
+    online = trial(title).score()
+    robot, unfocused = online.targets.get('robot'), online.targets['unfocused']
     return (
-        name,
-        scored(recordings, CONE).frr,
+        title,
+        *trial(title).beside_the_rules(),
         online.frr,
-        scored(recordings, offline=True).frr,
+        trial(title).score(offline=True).frr,
         online.macro_f1,
         online.switches_per_minute,
         f'{online.calibration_error:.2f}',
+        unfocused.recall,
         f'{robot.recall:.1f} / {robot.precision:.1f}' if robot else '',
     )
 
 
-def variant_row(name, recordings):
-    return name, scored(recordings, CONE).frr, scored(recordings).frr
+VARIANTS = {
+    'Noisy café, in 20 s pieces': data.in_pieces,
+    'Visits, in 20 s pieces': data.in_pieces,
+    'Visits, at 3 Hz': lambda recordings: data.thinned(recordings, 3),
+    'Idiap, started 10 s late': lambda recordings: data.started_late(recordings, 10),
+    'Noisy café, targets misplaced by 20 cm': data.misplaced,
+    'Noisy café, no sizes': data.without_sizes,
+    'Visits, targets misplaced by 20 cm': data.misplaced,
+    'Visits, only directions': data.as_directions,
+    **{
+        f'Noisy café, gaze {fault}': lambda each, fault=fault: data.with_broken_gaze(each, fault)
+        for fault in data.BROKEN_GAZES
+    },
+}
 
 
-def rooms_row(name, rooms):
-    """Each room is a list of its pieces, and counts once."""
-    cone, ours = (np.array([scored(room, each).frr for room in rooms]) for each in (CONE, DEFAULT))
-    errors = (100 - ours.mean()) / (100 - cone.mean())
-    return name, cone.mean(), ours.mean(), f'{errors:.2f}', f'{(ours > cone).sum()} of {len(rooms)}'
+def variant_row(title):
+    varied = trial(title.partition(',')[0]).varied(VARIANTS[title])
+    return title, *varied.beside_the_rules(), varied.score().frr
 
 
-def ablation_column(recordings):
-    batch = Batch(recordings)
-    changes = [{}, *ABLATIONS.values()]
-    whole, *lean = (score(recordings, batch.decode(DEFAULT.changed(**c))).frr for c in changes)
-    return [round(whole - each, 1) + 0.0 for each in lean]
+def rooms_row(title):
+    """Each room counts once."""
+    rooms = data.rooms(SEEDS) if title == 'Random rooms' else data.calm_rooms(SEEDS)
+
+    def by_room(*models):
+        pairs = (zip(rooms, model.decode(rooms), strict=True) for model in models)
+        scores = [[score([room], [decoded]) for room, decoded in each] for each in pairs]
+        return np.mean([[each.frr for each in row] for row in scores], axis=0), pooled(scores[0])
+
+    models = [Trained.load(fold) for fold in range(FOLDS)]
+    cone, ray = (by_room(rule)[0] for rule in RULES.values())
+    alone, _ = by_room(*(model.changed(alone=True) for model in models))
+    ours, overall = by_room(*models)
+    wins = f'{(ours >= np.maximum(cone, ray)).sum()} of {len(rooms)}'
+    means = (each.mean() for each in (cone, ray, by_room(models[0].as_default())[0], alone, ours))
+    return title, *means, f'{overall.calibration_error:.2f}', wins
 
 
-def variants(cafe, noisy, visits, idiap):
-    yield 'Noisy café, in 20 s pieces', data.in_pieces(noisy)
-    yield 'Visits, in 20 s pieces', data.in_pieces(visits)
-    yield 'Visits, at 3 Hz', data.thinned(visits, 3)
-    for seconds in (5, 10, 15, 20):
-        yield f'Idiap, started {seconds} s late', data.started_late(idiap, seconds)
-    for name, recordings in (('Café', cafe), ('Visits', visits)):
-        yield f'{name}, targets misplaced by 20 cm', data.misplaced(recordings)
-        yield f'{name}, no sizes', data.without_sizes(recordings)
-    yield 'Visits, only directions', data.as_directions(visits)
+def ablation_column(title):
+    """Give the points that each part adds: the correction's to the whole, and G2's to G2."""
+    each = (
+        trial(title) if title != 'Random rooms' else Trial(unseen(data.rooms(SEEDS[:40])).parts[:1])
+    )
+    whole, alone = each.score().frr, each.score(alone=True).frr
+    gains = [whole - alone, whole - each.score(switch_odds=1.0).frr]
+    gains += [whole - each.score(common_sense=False).frr]
+    gains += [alone - each.score(alone=True, **off).frr for off in G2_PARTS.values()]
+    return [round(gain, 1) + 0.0 for gain in gains]
+
+
+def on_all_cores(row, titles):
+    with workers(row, len(titles)) as run:
+        return list(run(titles))
 
 
 def main():
-    names = {
-        'cafe': 'Café',
-        'cafe_noisy': 'Noisy café',
-        'nao_simulated': 'Visits',
-        'idiap': 'Idiap',
-    }
-    sets = {title: data.folder(name) for name, title in names.items()}
-    measures = ['Macro F1', 'Switches a minute', 'Calibration error', 'Robot: recall / precision']
-    table(['Data', 'Cone', 'Default', 'Offline', *measures], in_parallel(whole_row, sets.items()))
-    table(['Data', 'Cone', 'Default'], in_parallel(variant_row, variants(*sets.values())))
-
-    rooms = {'Random rooms': data.rooms(SEEDS), 'Calm rooms': data.calm_rooms(SEEDS)}
-    jobs = [(name, [[room] for room in each]) for name, each in rooms.items()]
-    jobs += [
-        (f'{name}, in 20 s pieces', [data.in_pieces([room]) for room in each])
-        for name, each in rooms.items()
+    models = ['`cone`', '`ray`', '`default`', '`adaptive-g2`', '`corrected-g2`']
+    measures = ['Offline', 'Macro F1', 'Switches a minute', 'Calibration error']
+    measures += ['Unfocused: recall', 'Robot: recall / precision']
+    titles = [*FOLDERS, 'Museum, never trained on', 'Idiap']
+    rows = on_all_cores(whole_row, titles)
+    table(['Data', *models], [row[:6] for row in rows])
+    table(['Data', *measures], [[row[0], *row[6:]] for row in rows])
+    print('Idiap by model:', *(f'{each.frr:.1f}' for each in trial('Idiap').scores()), end='\n\n')
+    header = ['Simulated', *models, 'Calibration error', 'As good as both rules']
+    table(header, on_all_cores(rooms_row, ['Random rooms', 'Calm rooms']))
+    table(['Data', *models], on_all_cores(variant_row, list(VARIANTS)))
+    titles = ['Noisy café', 'Museum, never trained on', 'Visits', 'Idiap', 'Random rooms']
+    parts = [
+        'The learnt correction',
+        'Holding an answer (`switch_odds`)',
+        '`common_sense`',
+        *G2_PARTS,
     ]
-    header = ['Simulated', 'Cone', 'Default', "Share of the cone's errors", 'Better than the cone']
-    table(header, in_parallel(rooms_row, jobs))
-
-    del sets['Idiap']  # It is too short to tell one idea from another.
-    sets |= {name: each[:40] for name, each in rooms.items()}
-    columns = in_parallel(ablation_column, [(each,) for each in sets.values()])
-    table(['Idea', *sets], zip(ABLATIONS, *columns, strict=True))
+    table(['Part', *titles], zip(parts, *on_all_cores(ablation_column, titles), strict=True))
 
 
 if __name__ == '__main__':

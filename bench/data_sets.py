@@ -14,12 +14,15 @@ from vfoa_ros.sources.config.scene_file import read_scene
 from vfoa_ros.sources.loading import load_recording
 
 DATA = Path(__file__).resolve().parents[2] / 'shared' / 'data'
-FIRST_FITTING_SEED = 1000  # Rooms with lower seeds are left for scoring.
+
+
+def files(name):
+    return sorted((DATA / name).glob('*.csv'))
 
 
 def folder(name):
     scene = read_scene(DATA / name / 'scene.yaml')
-    return [load_recording(file, scene, Settings()) for file in sorted((DATA / name).glob('*.csv'))]
+    return [load_recording(file, scene, Settings()) for file in files(name)]
 
 
 def rooms(seeds, duration=120.0):
@@ -49,7 +52,7 @@ def in_pieces(recordings, seconds=20):
 
 
 def thinned(recordings, rate):
-    """Keep the first frame of every 1 / rate seconds."""
+    """Keep the first step of every 1 / rate seconds."""
     return [
         each.select((np.diff(each.stamps * rate // SECOND, prepend=-1) > 0)[each.step])
         for each in recordings
@@ -69,11 +72,11 @@ def misplaced(recordings, metres=0.2):
         position = target.position + metres * step / np.linalg.norm(step)
         return replace(target, position=tuple(position))
 
-    return _retargeted(recordings, move)
+    return retargeted(recordings, move)
 
 
 def without_sizes(recordings):
-    return _retargeted(recordings, lambda target, _: replace(target, size=None))
+    return retargeted(recordings, lambda target, _: replace(target, size=None))
 
 
 def as_directions(recordings):
@@ -83,17 +86,35 @@ def as_directions(recordings):
         direction = pan_tilt(target.position - recording.heads['position'].mean(axis=0))
         return replace(target, position=None, size=None, direction=tuple(direction))
 
-    return _retargeted(recordings, point)
+    return retargeted(recordings, point)
 
 
-def _retargeted(recordings, change):
-    return [
-        replace(
-            recording,
-            situations=tuple(
-                now._replace(targets=tuple(change(target, recording) for target in now.targets))
-                for now in recording.situations
-            ),
-        )
-        for recording in recordings
-    ]
+def retargeted(recordings, change):
+    """Apply ``change(target, recording)`` to the targets, which must not move in a recording."""
+
+    def changed(recording):
+        targets = tuple(change(target, recording) for target in recording.situations[0].targets)
+        situations = tuple(now._replace(targets=targets) for now in recording.situations)
+        return replace(recording, situations=situations)
+
+    return list(map(changed, recordings))
+
+
+BROKEN_GAZES = {
+    'stuck in the room': lambda rng, pose: pose[len(pose) // 2],
+    'stuck in the head': lambda rng, pose: pose + rng.normal(0.0, 10.0, 2),
+    'noise around the head': lambda rng, pose: pose + rng.normal(0.0, 15.0, pose.shape),
+    'noise in all directions': lambda rng, pose: rng.uniform((-180, -90), (180, 90), pose.shape),
+}
+
+
+def with_broken_gaze(recordings, fault):
+    """Give every head a fully trusted gaze that says nothing."""
+    rng = np.random.default_rng(0)
+
+    def broken(recording):
+        heads = recording.heads.copy()
+        heads['gaze'], heads['gaze_confidence'] = BROKEN_GAZES[fault](rng, heads['pose']), 1.0
+        return replace(recording, heads=heads)
+
+    return list(map(broken, recordings))

@@ -39,9 +39,9 @@ def fastest(commands, turns):
     return [min(each) for each in zip(*costs, strict=True)]
 
 
-def simulate(output):
+def simulate(output, *more):
     options = ['--duration', str(HOUR), '--rate', '25', '--scene-output', 'scene.yaml']
-    run([*VFOA, 'simulate', '-o', output, *options])
+    run([*VFOA, 'simulate', '-o', output, *options, *more])
 
 
 def decode(*arguments):
@@ -60,26 +60,25 @@ def write_ten_hours():
                     ten.write(f'{float(seconds) + hour * (HOUR + 1):.3f},{rest}')
 
 
-def row(work, cost, beside, base, goal=''):
+def row(work, cost, beside, base):
     print(
         f'| {work} | {cost.seconds:.2f} s, {cost.megabytes:.0f} MB | {beside} '
-        f'| {base.seconds:.2f} s | {cost.seconds / base.seconds:.2f} | {goal} |',
+        f'| {base.seconds:.2f} s | {cost.seconds / base.seconds:.2f} |',
         flush=True,
     )
 
 
-def goals():
-    ours, numpy = fastest([[*VFOA, '--help'], [sys.executable, '-c', 'import numpy']], turns=15)
-    row('`vfoa --help`', ours, '`import numpy`', numpy, 'at most 2')
+def beside_hmmlearn():
     script = [sys.executable, BASELINE, 'hour.csv', 'scene.yaml', 'out.csv']
     hour, baseline = fastest([decode('hour.csv'), script], turns=3)
-    row('An hour', hour, 'pandas and hmmlearn', baseline, 'at most 2')
+    row('An hour', hour, 'pandas and hmmlearn', baseline)
     write_ten_hours()
-    row('Ten hours', run(decode('ten.csv')), 'an hour', hour, 'at most 11, under 500 MB')
+    row('Ten hours', run(decode('ten.csv')), 'an hour', hour)
 
 
 def more():
     simulate('bag')
+    simulate('eyes.csv', '--gaze')
     text = Path('hour.csv').read_text()
     Path('commas.csv').write_text(text.replace(',', ';').replace('.', ','))
     del text
@@ -88,19 +87,24 @@ def more():
         '`--offline`': ['hour.csv', '--offline'],
         '`--events` and `--summary`': ['hour.csv', '--events', 'e.csv', '--summary', 's.csv'],
         'Semicolons and decimal commas': ['commas.csv'],
+        'With the gaze': ['eyes.csv'],
         'A bag': ['bag'],
+        '`corrected-g2`': ['hour.csv', '--preset', 'corrected-g2'],
         '`sheikhi2012-g2`': ['hour.csv', '--preset', 'sheikhi2012-g2'],
         '`stiefelhagen1998 --offline`': ['hour.csv', '--preset', 'stiefelhagen1998', '--offline'],
     }.items():
         row(work, run(decode(*arguments)), 'an hour', hour)
+    run([sys.executable, BASELINE.with_name('moving_target.py')])
+    still, moving = fastest([decode('still'), decode('moving')], turns=2)
+    row('A bag whose robot moves at every pose', moving, 'one that stands still', still)
 
 
 def main():
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         simulate('hour.csv')
-        print('| Work | Takes | Beside | Takes | Ratio | Goal |\n|---|---|---|---|---|---|')
-        table = more if '--more' in sys.argv else goals
+        print('| Work | Takes | Beside | Takes | Ratio |\n|---|---|---|---|---|')
+        table = more if '--more' in sys.argv else beside_hmmlearn
         table()
 
 

@@ -1,5 +1,6 @@
 """Measures what a dialog node gets: prompt events, and the gain from telling it the dialog.
 
+./dev run python bench/train.py --left-out
 ./dev run python bench/dialog.py
 """
 
@@ -20,10 +21,10 @@ SEEDS = range(30)
 CLEAR = 0.9  # The probability, without context, from which a head pose counts as clear.
 
 
-def event_row(name, recordings):
+def event_row(name, recordings, answers):
     counts = [
         promptness(recording, events_of(recording, decoded, SETTINGS), 'robot')
-        for recording, decoded in zip(recordings, Batch(recordings).decode(SETTINGS), strict=True)
+        for recording, decoded in zip(recordings, answers, strict=True)
     ]
     looks, announced, under_way, false, minutes = Promptness(*np.sum(counts, axis=0))
     print(
@@ -69,10 +70,15 @@ def main():
           '| False a person-minute |')  # fmt: skip
     print('|---|--:|--:|--:|--:|')
     if DATA.is_dir():
-        event_row('`nao_simulated`', folder('nao_simulated'))
-    event_row('`vfoa simulate visit`', [simulate('visit', seed) for seed in SEEDS])
+        visits = folder('nao_simulated')
+        event_row('`nao_simulated`', visits, Batch(visits).decode(SETTINGS))
+    for gaze in (False, True):
+        visits = [simulate('visit', seed, gaze=gaze) for seed in SEEDS]
+        event_row(
+            f'`vfoa simulate visit{" --gaze" * gaze}`', visits, Batch(visits).decode(SETTINGS)
+        )
     print('\n| Simulated | FRR, no context | True context | Wrong context '
-          '| Clear frames that it overrode |')  # fmt: skip
+          '| Clear poses that it overrode |')  # fmt: skip
     print('|---|--:|--:|--:|--:|')
     for scenario in ('visit', 'meeting', 'room'):
         context_row(scenario)

@@ -3,9 +3,11 @@
 ./dev run python docs/settings_page.py
 """
 
+from dataclasses import fields
 from pathlib import Path
 
 from vfoa_ros.model.settings import declarations
+from vfoa_ros.model.settings.correction import CorrectionSettings
 
 PAGE = Path(__file__).with_name('settings.md')
 INTRODUCTION = """\
@@ -25,7 +27,9 @@ def group(declared):
     if not declared.advanced:
         return 'Everyday settings', 'These are the ones to look at first.'
     if declared.fitted_for == ('adaptive',):
-        return 'The default model', 'These were fitted together. Change them with `vfoa tune`.'
+        return 'The adaptive G2 filter', 'These were fitted together. Change them with `vfoa tune`.'
+    if declared.name in {each.name for each in fields(CorrectionSettings)}:
+        return 'The learnt correction', 'Only the preset `default` reads these.'
     return 'Other presets and inputs', 'Few users need these.'
 
 

@@ -12,7 +12,8 @@ MIDDLE = {'analysis', 'sources', 'vision'}
 BELOW = {
     'errors': set(),
     'installing': set(),
-    'model': {'errors'},
+    'fitted': set(),
+    'model': {'errors', 'fitted'},
     'people': {'errors', 'model'},
     'analysis': {'errors', 'model'},
     'sources': {'errors', 'model', 'people'},

@@ -1,4 +1,4 @@
-"""The papers' presets and `cone` give the answers of version 0.1.0, online and offline.
+"""For heads with no gaze, the presets of version 0.1.0 give its answers, online and offline.
 
 released_answers.json is what this file prints when it is run with that version installed:
 
@@ -17,6 +17,7 @@ from vfoa_ros.cli.main import main
 
 PRESETS = (
     'cone',
+    'default',
     'sheikhi2012-baseline',
     'sheikhi2012-g1',
     'sheikhi2012-g2',

@@ -55,7 +55,7 @@ def test_the_labels_of_people_left_out_do_not_reach_the_fit():
 
 def test_least_squares_finds_known_values_and_leaves_the_rest_alone():
     start = preset('sheikhi2012-baseline')
-    fitted = fit_residuals(misses, start, start.fitted(), trials=30, leash=1e-5)
+    fitted = fit_residuals(misses, start, start.fitted(), trials=30, l2_penalty=1e-5)
     assert (fitted.pan_share, fitted.pan_spread) == pytest.approx((0.9, 20), rel=0.02)
     assert fitted.tilt_spread == start.tilt_spread
 

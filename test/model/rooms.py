@@ -36,9 +36,9 @@ def looks(*spells, rate=10.0):
     return np.concatenate([np.full(round(seconds * rate), float(pan)) for pan, seconds in spells])
 
 
-def busy_frames(seed, count=150, backwards=False, restless=True):
+def busy_observations(seed, count=150, backwards=False, restless=True):
     """People and targets that come, go and move, at an uneven rate, with gaps and dialog."""
-    rng = np.random.default_rng(seed)
+    rng, eyes = np.random.default_rng(seed), np.random.default_rng([seed, 1])
     names = ('ann', 'bob', 'cy', 'di')
     poses = np.column_stack(
         [
@@ -52,7 +52,7 @@ def busy_frames(seed, count=150, backwards=False, restless=True):
     things += [Target('robot', 'robot', (0.0, 0.0, 1.0)), Target('floor', direction=(20.0, -50.0))]
     here, targets, speaking, stamp = np.array([True, True, False, False]), tuple(things), (), 0
     steps = [0.03, 0.1, 0.4, 0.0, 20.0, *([-0.2, -30.0] if backwards else [0.1, 0.1])]
-    frames = []
+    observations = []
     for _ in range(count):
         stamp += round(rng.choice(steps, p=[0.4, 0.4, 0.14, 0.02, 0.01, 0.02, 0.01]) * SECOND)
         here ^= rng.random(4) < 0.03 * restless
@@ -66,11 +66,11 @@ def busy_frames(seed, count=150, backwards=False, restless=True):
             speaking = ('bob',) if rng.random() < 0.5 else ()
         seen = rng.permutation(np.flatnonzero(here & (rng.random(4) > 0.1 * restless)))
         mentioned = ('thing1',) if rng.random() < 0.02 else ()
-        people = tuple(names[person] for person in seen)
-        frames.append(
-            Observation(stamp, people, heads_from(poses[seen]), targets, speaking, mentioned)
-        )
-    return frames
+        people, heads = tuple(names[person] for person in seen), heads_from(poses[seen])
+        heads['gaze'] = eyes.normal(heads['pose'], 10.0)
+        heads['gaze_confidence'] = eyes.random(len(seen)).round(1) * (seen < 3)
+        observations.append(Observation(stamp, people, heads, targets, speaking, mentioned))
+    return observations
 
 
 def names_in(decoded):
@@ -81,8 +81,8 @@ def answers(recording, settings, offline=False):
     return names_in(decode(recording, settings, offline))
 
 
-def tracked(frames, settings):
+def tracked(observations, settings):
     """The live tracker's target and probability for each pose."""
-    steps = list(map(Tracker(settings).step, frames))
+    steps = list(map(Tracker(settings).step, observations))
     targets = [step.states[state] for step in steps for state in step.best]
     return targets, np.concatenate([step.probabilities.max(axis=1) for step in steps])

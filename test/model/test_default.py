@@ -1,4 +1,8 @@
-"""The default model: its scores, and that its adaptation cannot run away."""
+"""The default model: its scores, and that its adaptation cannot run away.
+
+The shipped models were fitted to some of this data, so its scores only guard against faults.
+bench/accuracy.py scores people who were left out.
+"""
 
 import data_sets as data
 import numpy as np
@@ -36,6 +40,15 @@ def test_the_noisy_cafe(shared):
     assert quickly_scored(data.in_pieces(noisy)).frr >= 63
 
 
+def test_the_correction_beats_every_rule_in_the_museum(shared):
+    museum = data.folder('museum')
+    ours, ray, g2 = (
+        quickly_scored(museum, preset(name)) for name in ('corrected-g2', 'ray', 'adaptive-g2')
+    )
+    assert ours.frr > ray.frr > g2.frr > quickly_scored(museum, CONE).frr
+    assert ours.calibration_error <= 0.08
+
+
 def test_the_visits(shared):
     visits = data.folder('nao_simulated')
     result = scored(visits)
@@ -60,7 +73,6 @@ def test_idiap(shared):
 
 
 def test_rooms_that_it_was_not_fitted_to():
-    """This guards the figures of docs/accuracy.md. The aim, half the errors, is further off."""
     rooms = data.rooms(range(100))
     batch = Batch(rooms)
     ours, cone = (

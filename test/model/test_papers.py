@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from rooms import alone, answers, looks, towards
 
+from vfoa_ros.model.data.scene import Target
 from vfoa_ros.model.data.time import SECOND
 from vfoa_ros.model.decoding import decode
 from vfoa_ros.model.emissions.history import PoseHistory
@@ -39,9 +40,9 @@ def test_with_no_robot_the_reference_is_the_middle_of_the_targets_on_the_circle(
 
 
 def test_eq_1_beside_a_flat_unfocused():
-    frame = next(alone([10], towards(robot=0), tilts=8).frames())
+    observation = next(alone([10], towards(robot=0), tilts=8).frames())
     gaussian, flat = np.exp(-1) / (2 * np.pi * 10 * 8), 1 / 120**2
-    robot = Tracker(BASELINE.changed(unfocused_span=120)).step(frame).probabilities[0, 0]
+    robot = Tracker(BASELINE.changed(unfocused_span=120)).step(observation).probabilities[0, 0]
     assert robot == pytest.approx(gaussian / (gaussian + flat))
 
 
@@ -141,3 +142,10 @@ def test_the_1998_model_is_unfocused_only_with_nothing_to_look_at():
 def test_the_cone_takes_the_nearest_target_within_its_angle():
     recording = alone([10, 26, -29, -31], towards(a=0, b=50))
     assert answers(recording, preset('cone')) == ['a', 'b', 'a', 'unfocused']
+
+
+def test_the_ray_takes_the_nearest_target_whose_box_it_meets():
+    wall = Target('wall', position=(4.0, 0.0, 0.0), size=(4.0, 2.0))
+    vase = Target('vase', position=(1.0, 0.0, 0.0), size=(0.2, 0.2))
+    recording = alone([0, 10, 26, 28, 0], (wall, vase), tilts=[0, 0, 0, 0, 15])
+    assert answers(recording, preset('ray')) == ['vase', 'wall', 'wall', 'unfocused', 'unfocused']

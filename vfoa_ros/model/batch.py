@@ -1,11 +1,13 @@
 """Decodes the same recordings again and again with other settings, as fitting needs."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
+from vfoa_ros.model.correction.network import Weights
 from vfoa_ros.model.data.arrays import Floats, Ints
 from vfoa_ros.model.data.decoded import Decoded
 from vfoa_ros.model.data.heads import HEAD
@@ -19,6 +21,9 @@ from vfoa_ros.model.settings import Settings
 CHUNK_CELLS = 4000
 """About how many poses go through the decoder at once: enough to fill the processor's cache."""
 
+MANY_LANES = 500
+"""With fewer people than this, a wide group with some padding is quicker than many narrow ones."""
+
 
 class _Lane(NamedTuple):
     """A sequence with its rows among all recordings, and its states as indices into Decoded's."""
@@ -29,7 +34,7 @@ class _Lane(NamedTuple):
     period: Ints  # counts only the learning periods in which this person was seen
 
 
-class _Chunk(NamedTuple):
+class Chunk(NamedTuple):
     """Some periods of many lanes. Flat cell ``cells[i]`` of the geometry is row ``rows[i]``."""
 
     change: Reindexing | None
@@ -58,14 +63,15 @@ class Batch:
             for recording, blank, first_row in zip(recordings, blanks, self._bounds, strict=False)
             for sequence in sequences(recording, settings or Settings())
         ]
-        lanes.sort(key=lambda lane: (_shape(lane), -lane.period[-1]))
-        self._groups = [list(_chunks(list(group))) for _, group in groupby(lanes, _shape)]
+        shape = partial(_shape, lanes=len(lanes))
+        lanes.sort(key=lambda lane: (shape(lane), -lane.period[-1]))
+        self._groups = [list(_chunks(list(group))) for _, group in groupby(lanes, shape)]
 
-    def decode(self, settings: Settings) -> list[Decoded]:
+    def decode(self, settings: Settings, weights: Weights | None = None) -> list[Decoded]:
         """Decode every recording online."""
         target = np.zeros(self._bounds[-1], dtype=np.int64)
         probability = np.zeros(self._bounds[-1])
-        for rows, states, probabilities in self._passes(settings):
+        for rows, states, probabilities in self._passes(settings, weights):
             best = np.arange(len(rows)), probabilities.argmax(axis=1)
             target[rows], probability[rows] = states[best], probabilities[best]
         parts = (np.split(column, self._bounds[1:-1]) for column in (target, probability))
@@ -78,15 +84,21 @@ class Batch:
             probability[rows] = (probabilities * (states == wanted[rows, None])).sum(axis=1)
         return probability
 
-    def _passes(self, settings: Settings) -> Iterator[tuple[Ints, Ints, Floats]]:
+    @property
+    def groups(self) -> list[list[Chunk]]:
+        """Each group of lanes, as the chunks that one new decoder takes in turn."""
+        return self._groups
+
+    def _passes(
+        self, settings: Settings, weights: Weights | None = None
+    ) -> Iterator[tuple[Ints, Ints, Floats]]:
         """Yield some rows (N,) at a time, with their states and probabilities (N, K)."""
         for chunks in self._groups:
-            decoder = Decoder(settings)
+            decoder = Decoder(settings, weights)
             for change, geometry, cells, rows, states in chunks:
-                posteriors = decoder.advance(change, geometry).posteriors.reshape(
-                    -1, states.shape[1]
-                )
-                yield rows, states[cells % len(states)], decoder.calibrated(posteriors[cells])
+                probabilities = decoder.advance(change, geometry).probabilities
+                by_cell = probabilities.reshape(-1, states.shape[1])
+                yield rows, states[cells % len(states)], by_cell[cells]
 
 
 def _lane(sequence: PersonSequence, first_row: int, blank: Decoded) -> _Lane:
@@ -94,13 +106,15 @@ def _lane(sequence: PersonSequence, first_row: int, blank: Decoded) -> _Lane:
     return _Lane(sequence, first_row + sequence.rows, blank.numbers(sequence.states), period)
 
 
-def _shape(lane: _Lane) -> tuple[int, int]:
+def _shape(lane: _Lane, lanes: int) -> tuple[int, int]:
     """Class lanes by their number of states and their rate, so that padding stays small."""
     rate = len(lane.period) / (lane.period[-1] + 1)
-    return (len(lane.states) + 3) // 4, round(np.log2(rate))
+    if lanes < MANY_LANES:
+        return len(lane.states) // 8, int(rate > 6)
+    return (len(lane.states) + 2) // 3, round(np.log2(rate))
 
 
-def _chunks(lanes: list[_Lane]) -> Iterator[_Chunk]:
+def _chunks(lanes: list[_Lane]) -> Iterator[Chunk]:
     """Cut lanes, longest first, into chunks. A lane leaves once it has ended."""
     states = max(len(lane.states) for lane in lanes)
     slots = np.zeros(lanes[0].period[-1] + 1, dtype=np.int64)
@@ -123,7 +137,7 @@ def _chunks(lanes: list[_Lane]) -> Iterator[_Chunk]:
 
 def _chunk(
     lanes: list[_Lane], periods: range, slots: Ints, states: int, change: Reindexing | None
-) -> _Chunk:
+) -> Chunk:
     period = np.repeat(periods, slots[periods])
     slot = np.arange(len(period)) - np.searchsorted(period, period)
     geometry = _blank_geometry(period.tolist(), lanes, states)
@@ -142,7 +156,7 @@ def _chunk(
         geometry.kind[column, own], numbers[column, own] = lane.sequence.geometry.kind, lane.states
         rows[seen, column] = lane.rows[poses[seen]]
     cells = np.flatnonzero(rows >= 0)
-    return _Chunk(change, geometry, cells, rows.ravel()[cells], numbers)
+    return Chunk(change, geometry, cells, rows.ravel()[cells], numbers)
 
 
 def _blank_geometry(period: list[int], lanes: list[_Lane], states: int) -> SceneGeometry:

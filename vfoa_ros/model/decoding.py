@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from vfoa_ros.model.correction.network import Weights
 from vfoa_ros.model.data.arrays import Bools, Floats, Ints
 from vfoa_ros.model.data.decoded import Decoded
 from vfoa_ros.model.data.recording import Recording
-from vfoa_ros.model.decoder import Decoder
+from vfoa_ros.model.decoder import Decoder, is_corrected
 from vfoa_ros.model.emissions import EMISSION_MODELS
 from vfoa_ros.model.emissions.base import ExpectedPoses
 from vfoa_ros.model.geometry.angles import wrap
@@ -23,21 +24,28 @@ HINDSIGHT = 0.7
 
 
 def decode(
-    recording: Recording, settings: Settings, offline: bool = False, explain: bool = False
+    recording: Recording,
+    settings: Settings,
+    offline: bool = False,
+    explain: bool = False,
+    weights: Weights | None = None,
 ) -> Decoded:
     """Find the focus in every row: as the live tracker would, or ``offline`` with hindsight."""
     if offline and EMISSION_MODELS[settings.gaze_model].reestimates_offline:
         return _decode_with_reestimation(recording, settings, explain)
+    if not recording.heads['gaze_confidence'].any():
+        settings = replace(settings, use_gaze=False)
     if offline:
-        settings = replace(settings, greedy=False, certainty=HINDSIGHT * settings.certainty)
-    decoder = Decoder(settings, offline, explain)
+        power = 1.0 if is_corrected(settings) else HINDSIGHT
+        settings = replace(settings, greedy=False, certainty=power * settings.certainty)
+    decoder = Decoder(settings, weights, offline, explain)
     forward: Iterator[FilteredBlock] = (
         (block, decoder.advance(block.change, block.geometry))
         for block in blocks(recording, settings)
     )
     decoded = Decoded.blank(recording)
-    for block, filtered in smoothed(forward) if offline else forward:
-        probabilities = decoder.calibrated(filtered.posteriors[block.cells])
+    for block, filtered in smoothed(forward, decoder.hindsight) if offline else forward:
+        probabilities = filtered.probabilities[block.cells]
         states = decoded.numbers(block.space.states)
         decoded.target[block.rows] = states[probabilities.argmax(axis=1)]
         decoded.probability[block.rows] = probabilities.max(axis=1)
@@ -57,13 +65,12 @@ def _decode_with_reestimation(recording: Recording, settings: Settings, explain:
     return decoded
 
 
-def _explain(decoded: Decoded, block: Block, runs: list[ExpectedPoses]) -> None:
-    references = [np.broadcast_to(run.reference[..., 0], run.means.shape[:-1]) for run in runs]
-    reference = np.concatenate(references, axis=1)[:, block.steps, block.observers]
+def _explain(decoded: Decoded, block: Block, poses: ExpectedPoses) -> None:
+    reference = np.broadcast_to(poses.reference[..., 0], poses.means.shape[:-1])
     if decoded.reference is None:
         decoded.reference = np.full((len(decoded.target), 2), np.nan)
-    decoded.reference[block.rows] = wrap(reference.T)
-    expected = np.concatenate([run.means for run in runs], axis=1)[:, block.steps, block.observers]
+    decoded.reference[block.rows] = wrap(reference[:, block.steps, block.observers].T)
+    expected = poses.means[:, block.steps, block.observers]
     visible = block.geometry.visible[block.cells]
     _note_expected(decoded, block.rows, block.space.states, expected, visible)
 

@@ -16,8 +16,8 @@ HELD_NUMBERS = 8_000_000
 FilteredBlock = tuple[Block, Filtered]
 
 
-def smoothed(blocks: Iterable[FilteredBlock]) -> Iterator[FilteredBlock]:
-    """Give the same blocks with posteriors that know the later steps too."""
+def smoothed(blocks: Iterable[FilteredBlock], power: float) -> Iterator[FilteredBlock]:
+    """Give the same blocks with probabilities that know the later steps too."""
     held: list[FilteredBlock] = []
     size = 0
     for each in blocks:
@@ -25,30 +25,30 @@ def smoothed(blocks: Iterable[FilteredBlock]) -> Iterator[FilteredBlock]:
         size += _size(each)
         if size > HELD_NUMBERS and len(held) > 1:
             half = len(held) // 2
-            yield from _smooth(held)[:half]
+            yield from _smooth(held, power)[:half]
             held = held[half:]
             size = sum(map(_size, held))
-    yield from _smooth(held)
+    yield from _smooth(held, power)
 
 
 def _size(each: FilteredBlock) -> int:
     """Count the potentials, and roughly the geometry and the objects that hold it."""
-    posteriors = each[1].posteriors
-    return 1000 + posteriors.size * (len(each[0].space.states) + 16)
+    probabilities = each[1].probabilities
+    return 1000 + probabilities.size * (len(each[0].space.states) + 16)
 
 
-def _smooth(blocks: list[FilteredBlock]) -> list[FilteredBlock]:
+def _smooth(blocks: list[FilteredBlock], power: float) -> list[FilteredBlock]:
     result: list[FilteredBlock] = []
     message = change = None
     for block, filtered in reversed(blocks):
-        shape = filtered.posteriors.shape[1:]
+        shape = filtered.probabilities.shape[1:]
         if message is None:
             message = np.ones(shape)
         elif change is not None:
             message = _before(change, message, shape)
         messages = hmm.backward_messages(message, np.concatenate(filtered.potentials))
-        posteriors = hmm.normalised(filtered.posteriors * messages[1:])
-        result.append((block, filtered._replace(posteriors=posteriors)))
+        probabilities = hmm.normalised(filtered.probabilities * messages[1:] ** power)
+        result.append((block, filtered._replace(probabilities=probabilities)))
         message, change = messages[0], block.change
     return result[::-1]
 

@@ -43,8 +43,8 @@ class Tracker:
         self._looks: list[tuple[int, int]] = []  # each observer's state, and its first stamp
 
     def configure(self, settings: Settings) -> None:
-        """Use these settings from the next step on. Another emission model starts afresh."""
-        if settings.gaze_model != self.settings.gaze_model:
+        """Use these settings from the next step on. Another model starts afresh."""
+        if not self._decoder.takes(settings):
             self._roster, self._decoder = Roster(settings), Decoder(settings)
         self.settings = settings
         self._roster.configure(settings)
@@ -65,8 +65,7 @@ class Tracker:
             heads = np.zeros(len(space.people), HEAD)
             heads[rows] = observation.heads
         geometry = roster.geometry(np.array([observation.stamp]), heads[None, :, None])
-        posteriors = self._decoder.advance(change, geometry).posteriors
-        probabilities = self._decoder.calibrated(posteriors[0, rows])
+        probabilities = self._decoder.advance(change, geometry).probabilities[0, rows]
         if change is not None:
             self._follow(change)
         best = probabilities.argmax(axis=1).tolist()

@@ -18,7 +18,7 @@ SETTLING = 1.2  # Seconds in which it makes up for that.
 EYE_RANGE = (35.0, 28.0)  # How far the eyes turn in the head, in pan and in tilt.
 
 
-class Motion(NamedTuple):
+class TrueMotion(NamedTuple):
     """A head's true pose and target, a row per tick. Pan is not wrapped."""
 
     pan: Floats
@@ -29,7 +29,7 @@ class Motion(NamedTuple):
 
 def move_head(
     rng: np.random.Generator, person: Person, looks: list[Look], seen: View, times: Floats
-) -> Motion:
+) -> TrueMotion:
     """Turn the head part of the way from the body's front to each gaze point, a little late."""
     starts, targets, directions, body_from, body_to, body_time = map(
         np.array, zip(*looks, strict=True)
@@ -49,7 +49,7 @@ def move_head(
         goal = goal.clip(gaze - EYE_RANGE[axis], gaze + EYE_RANGE[axis])
         return lagged(goal, person.head_lag) + wandering(rng, times, person.fidget, 0.6)
 
-    return Motion(
+    return TrueMotion(
         pan=follow(0, body + wrap(pan - body), body),
         tilt=follow(1, tilt, wandering(rng, times, 3.0, 20.0)) + person.posture,
         target=targets[look],

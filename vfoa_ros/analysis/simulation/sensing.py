@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vfoa_ros.analysis.simulation.head import Motion
+from vfoa_ros.analysis.simulation.head import TrueMotion
 from vfoa_ros.analysis.simulation.looks import NOTHING
 from vfoa_ros.analysis.simulation.room import EyeSensor, Room, Sensor
 from vfoa_ros.analysis.simulation.signals import RATE, wandering
@@ -40,7 +40,7 @@ def image_times(rng: np.random.Generator, sensor: Sensor, duration: float) -> Fl
 def measure(
     rng: np.random.Generator,
     sensor: Sensor,
-    motion: Motion,
+    motion: TrueMotion,
     position: Floats,
     times: Floats,
     stamps: Floats,

@@ -21,7 +21,7 @@ def varied_room(rng: np.random.Generator) -> Room:
         things=things,
         people=tuple(_varied(rng, person) for person in room.people),
         sensor=_varied_sensor(rng, room.sensor),
-        unfocused_share=rng.uniform(0.02, 0.6),
+        unfocused_share=rng.triangular(0.02, 0.02, 0.8),
         dwell=log_uniform(rng, 0.8, 6.0) if rng.random() < 0.8 else log_uniform(rng, 6.0, 90.0),
         idle_dwell=log_uniform(rng, 0.5, 2.0),
         idle_spread=rng.uniform(10.0, 40.0),
@@ -49,7 +49,7 @@ def _varied(rng: np.random.Generator, person: Person) -> Person:
 
 
 def _varied_sensor(rng: np.random.Generator, sensor: Sensor) -> Sensor:
-    error = 0.1 if rng.random() < 0.2 else rng.uniform(0.5, 1.3)
+    error = rng.uniform(0.05, 0.4) if rng.random() < 0.35 else rng.uniform(0.5, 1.3)
     return replace(
         sensor,
         rate=log_uniform(rng, 2.0, 20.0),
@@ -68,14 +68,14 @@ def conversation(rng: np.random.Generator) -> Room:
         place = 1.0 + way.real, way.imag, rng.uniform(0.7, 2.1)
         size = rng.uniform(0.3, 1.0), rng.uniform(0.3, 0.9)
         things.append(Thing(f'object_{number + 1}', place, size, rng.lognormal(-0.3, 0.4)))
-    count, apart = rng.choice([1, 2, 2, 3]), rng.uniform(0.55, 1.2)
+    count, apart = rng.choice([1, 2, 2, 3]), log_uniform(rng, 0.5, 1.2)
     people = tuple(_talker(rng, seat, (seat - (count - 1) / 2) * apart) for seat in range(count))
     return Room(
         tuple(things),
         people,
         _varied_sensor(rng, random_sensor(rng)),
         unfocused_share=rng.triangular(0.02, 0.02, 0.4),
-        dwell=log_uniform(rng, 1.2, 8.0),
+        dwell=log_uniform(rng, 1.2, 15.0),
         talkers=('robot', *(person.name for person in people)),
     )
 
@@ -88,5 +88,6 @@ def _talker(rng: np.random.Generator, seat: int, y: float) -> Person:
         swivel=rng.choice([5.0, 25.0, 180.0]),
         turning_time=log_uniform(rng, 8.0, 100.0),
         head_share=(rng.uniform(0.4, 0.95), rng.uniform(0.3, 0.8)),
-        pull=rng.lognormal(0.2, 0.5),
+        pull=rng.lognormal(0.4, 0.6),
+        fidget=log_uniform(rng, 0.2, 2.0),
     )

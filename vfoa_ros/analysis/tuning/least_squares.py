@@ -1,4 +1,4 @@
-"""Fits many settings in few passes, where every frame says smoothly how wrong they are."""
+"""Fits many settings in few passes, where every pose says smoothly how wrong they are."""
 
 from collections.abc import Callable, Sequence
 
@@ -19,12 +19,12 @@ def fit_residuals(
     start: Settings,
     fitted: Sequence[Declaration],
     trials: int,
-    leash: float = 0.001,
+    l2_penalty: float = 0.001,
     on_progress: Callable[[int], None] | None = None,
 ) -> Settings:
     """Minimise the mean squared residual by Gauss-Newton steps in a trust region, on all cores.
 
-    Moving a setting across its whole range costs ``leash``, so those that the data says little
+    Moving a setting across its whole range costs ``l2_penalty``, so those that the data says little
     about stay near ``start``. About ``trials`` passes are spent on slopes.
     """
     space, axes = Space(start, fitted), np.eye(len(fitted))
@@ -35,7 +35,7 @@ def fit_residuals(
 
         def errors(moves: Floats) -> Floats:
             found = np.array([*try_out([space.settings(origin + move) for move in moves])])
-            return np.hstack([found / found.shape[1] ** 0.5, leash**0.5 * moves])
+            return np.hstack([found / found.shape[1] ** 0.5, l2_penalty**0.5 * moves])
 
         def jacobian(move: Floats) -> Floats:
             """Measure the slopes while trials are left, and go on with the last ones after."""

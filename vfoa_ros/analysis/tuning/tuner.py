@@ -7,8 +7,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from scipy.optimize import minimize_scalar
 
 from vfoa_ros.analysis.scores.score import Score, labels_as, pooled, score_people
+from vfoa_ros.analysis.tuning.least_squares import fit_residuals
 from vfoa_ros.analysis.tuning.search import search
 from vfoa_ros.errors import VfoaError
 from vfoa_ros.model.batch import Batch
@@ -17,6 +19,7 @@ from vfoa_ros.model.data.decoded import Decoded
 from vfoa_ros.model.data.recording import Recording
 from vfoa_ros.model.data.time import SECOND
 from vfoa_ros.model.settings import Settings, declarations
+from vfoa_ros.model.settings.correction import CORRECTION
 
 CALIBRATION_WEIGHT = 20.0
 """Points of FRR for each unit of calibration error lost. FRR alone lets probabilities drift."""
@@ -24,10 +27,15 @@ CALIBRATION_WEIGHT = 20.0
 WELL_CALIBRATED = 0.05
 """A calibration error that costs nothing, however small it was at the start."""
 
+LEAST = 0.003
+"""Added to each probability in the log loss, so that a few wrong labels cannot rule the fit."""
+
 FEW_SETTINGS = 15
 """Up to here CMA-ES can search FRR itself. With more it needs thousands of passes."""
 
-LEASH = 0.1
+CORRECTION_TRIALS = 6
+
+L2_PENALTY = 0.1
 """For one minute of labels, the cost of moving a setting across its range. More labels, less."""
 
 
@@ -65,8 +73,14 @@ class Accuracy:
     def _labels(self) -> Ints:
         return np.concatenate([labels_as(r, Decoded.blank(r).states) for r in self.recordings])
 
-    def doubts(self, settings: Settings) -> Floats:
-        """Give the probability that each labelled frame does not put on its label."""
+    def residuals(self, settings: Settings) -> Floats:
+        """Give a number for each labelled pose, such that their mean square is the log loss."""
+        probability = 1 - self.misses(settings)
+        residuals: Floats = np.sqrt(-np.log((probability + LEAST) / (1 + 2 * LEAST)))
+        return residuals
+
+    def misses(self, settings: Settings) -> Floats:
+        """Give the probability that each labelled pose does not put on its label."""
         return 1 - self._batch.probability_of(self._labels, settings)[self._labels >= 0]
 
     def __call__(self, settings: Settings) -> float:
@@ -76,7 +90,7 @@ class Accuracy:
 
 @dataclass(frozen=True)
 class Tuner:
-    """Fits all that ``start``'s gaze model can fit, in ``trials`` tries for each fit."""
+    """Fits all that ``start``'s emission model can fit, in ``trials`` tries for each fit."""
 
     start: Settings
     trials: int
@@ -84,19 +98,23 @@ class Tuner:
     on_progress: Callable[[int], None] | None = None
 
     def fit(self, recordings: Sequence[Recording]) -> Settings:
-        """Give the settings that get most labelled frames right."""
+        """Give the settings that get most labelled poses right."""
         accuracy, fitted = Accuracy(recordings, self.start), self.start.fitted()
         if len(fitted) <= FEW_SETTINGS:
             return search(accuracy, self.start, fitted, self.trials, self.seed, self.on_progress)
-        from vfoa_ros.analysis.tuning.least_squares import (
-            fit_residuals,  # The workers need no SciPy.
-        )
-
-        leash = LEASH / max(sum(map(_labelled_minutes, recordings)), 0.1)
+        penalty = L2_PENALTY / max(sum(map(_labelled_minutes, recordings)), 0.1)
+        # G2 is fitted alone, because a pass with the network takes several times as long.
+        start, alone = self.start, self.start.changed(correction=0.0, use_gaze=False)
         sharp = fit_residuals(
-            accuracy.doubts, self.start, fitted, self.trials, leash, self.on_progress
+            accuracy.misses, alone, fitted, self.trials, penalty, self.on_progress
         )
-        return _calibrated(accuracy, sharp)
+        tuned = _calibrated(accuracy, sharp).changed(use_gaze=start.use_gaze)
+        blends = [tuned.changed(correction=start.correction * share) for share in (1.0, 0.5)]
+        best = max(dict.fromkeys([*blends, start]), key=accuracy)
+        if not best.correction:
+            return best
+        few = best.fitted(CORRECTION)
+        return fit_residuals(accuracy.residuals, best, few, CORRECTION_TRIALS, penalty)
 
     def fold(self, recordings: Sequence[Recording], left_out: tuple[str, ...]) -> Fold:
         """Fit without these people's labels, and score on theirs alone."""
@@ -107,18 +125,18 @@ class Tuner:
 
 def split_people(recordings: Sequence[Recording], folds: int) -> list[tuple[str, ...]]:
     """Deal the labelled people into groups of about equal size. One id is one person."""
-    frames: Counter[str] = Counter()
+    poses: Counter[str] = Counter()
     for recording in recordings:
         counts = np.bincount(recording.person[_label(recording) >= 0]).tolist()
-        frames += Counter(dict(zip(recording.people, counts, strict=False)))
-    if len(frames) < 2:
+        poses += Counter(dict(zip(recording.people, counts, strict=False)))
+    if len(poses) < 2:
         raise VfoaError(
-            f'the labels cover only {", ".join(map(repr, frames)) or "nobody"}: cross-validation '
+            f'the labels cover only {", ".join(map(repr, poses)) or "nobody"}: cross-validation '
             "leaves whole people out, so it needs two or more ids in the 'person' column"
         )
-    groups: list[list[str]] = [[] for _ in range(min(folds, len(frames)))]
-    for person in sorted(frames, key=lambda person: (-frames[person], person)):
-        min(groups, key=lambda group: sum(frames[each] for each in group)).append(person)
+    groups: list[list[str]] = [[] for _ in range(min(folds, len(poses)))]
+    for person in sorted(poses, key=lambda person: (-poses[person], person)):
+        min(groups, key=lambda group: sum(poses[each] for each in group)).append(person)
     return [tuple(sorted(group)) for group in groups]
 
 
@@ -129,7 +147,6 @@ def overall(folds: Sequence[Fold]) -> tuple[Score, Score]:
 
 def _calibrated(accuracy: Accuracy, settings: Settings) -> Settings:
     """Undo the overconfidence that least squares rewards. No answer changes."""
-    from scipy.optimize import minimize_scalar
 
     def error(certainty: float) -> float:
         return accuracy.score(settings.changed(certainty=float(certainty))).calibration_error
@@ -151,8 +168,8 @@ def _labelled(recordings: Sequence[Recording], wanted: Callable[[str], bool]) ->
 
 
 def _labelled_minutes(recording: Recording) -> float:
-    frame_minutes = np.ptp(recording.stamps) / len(recording.stamps) / (60 * SECOND)
-    return float(frame_minutes * np.count_nonzero(_label(recording) >= 0))
+    step_minutes = np.ptp(recording.stamps) / len(recording.stamps) / (60 * SECOND)
+    return float(step_minutes * np.count_nonzero(_label(recording) >= 0))
 
 
 def _label(recording: Recording) -> Ints:

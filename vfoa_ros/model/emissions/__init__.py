@@ -12,5 +12,6 @@ EMISSION_MODELS: dict[str, type[EmissionModel]] = {
     'head': papers.HeadDirection,
     'sectors': rules.Sectors,
     'cone': rules.Cone,
+    'ray': rules.Ray,
 }
 """By the value of the setting ``gaze_model``."""

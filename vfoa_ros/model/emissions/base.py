@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
+
 from vfoa_ros.model.data.arrays import Floats
 from vfoa_ros.model.geometry.reindexing import Reindexing
 from vfoa_ros.model.geometry.scene_geometry import SceneGeometry
@@ -21,10 +23,19 @@ class HmmTerms(NamedTuple):
 
 
 class ExpectedPoses(NamedTuple):
-    """What a model expected of the heads in a run of steps, for pictures. Both may broadcast."""
+    """What a model expected of the heads in a run of steps."""
 
-    reference: Floats  # (2, T, B, 1)
+    reference: Floats  # (2, T or 1, B, 1)
     means: Floats  # (2, T, B, K) while the focus stays
+
+    @classmethod
+    def joined(cls, runs: list['ExpectedPoses']) -> 'ExpectedPoses':
+        """Join runs that follow each other."""
+        if len(runs) == 1:
+            return runs[0]
+        repeats = [run.means.shape[1] // run.reference.shape[1] for run in runs]
+        references = [run.reference.repeat(n, axis=1) for run, n in zip(runs, repeats, strict=True)]
+        return cls(np.concatenate(references, 1), np.concatenate([run.means for run in runs], 1))
 
 
 class EmissionModel(ABC):
@@ -35,6 +46,9 @@ class EmissionModel(ABC):
 
     inverse_temperature = 1.0
     """The power that turns the posteriors into calibrated probabilities."""
+
+    is_corrected = False
+    """Whether the learnt correction was trained on this model's posteriors."""
 
     reestimates_offline = False
     """Whether hindsight means Viterbi decoding with re-estimation, and not smoothing."""

@@ -32,15 +32,6 @@ def angle_between(first: Floats, second: Floats) -> Floats:
     return angle
 
 
-def facing(x: float, y: float, z: float, w: float) -> tuple[float, float]:
-    """Return the pan and tilt of a quaternion's x axis. The quaternion may have any length."""
-    ahead, left, up = w * w + x * x - y * y - z * z, 2 * (x * y + w * z), 2 * (x * z - w * y)
-    return (
-        math.degrees(math.atan2(left, ahead)),
-        math.degrees(math.atan2(up, math.hypot(ahead, left))),
-    )
-
-
 def quaternion(pan: float, tilt: float) -> tuple[float, float, float, float]:
     """Return x, y, z, w of an upright head that faces this way."""
     yaw, pitch = math.radians(pan) / 2, math.radians(-tilt) / 2

@@ -11,7 +11,7 @@ from vfoa_ros.model.data.time import JUMP, SECOND
 from vfoa_ros.model.geometry.dialog_prior import DialogPrior
 from vfoa_ros.model.geometry.reindexing import Reindexing
 from vfoa_ros.model.geometry.scene_geometry import LEARNING_PERIOD, SceneGeometry, preceding
-from vfoa_ros.model.geometry.states import StateSpace
+from vfoa_ros.model.geometry.states import Paths, StateSpace
 from vfoa_ros.model.settings import Settings
 
 LONG_AGO = -(2**62)
@@ -65,7 +65,7 @@ class Roster:
         self.deadline = self._origin + int(known.min(initial=stamp - self._origin)) + self._memory()
         return change
 
-    def geometry(self, stamps: Ints, heads: Heads) -> SceneGeometry:
+    def geometry(self, stamps: Ints, heads: Heads, paths: Paths | None = None) -> SceneGeometry:
         """Take over heads (T, B, 1) of ``space.people``, all zero where somebody was not seen."""
         if stamps[0] < self._latest:
             stamps = np.maximum(stamps, self._latest)
@@ -78,7 +78,7 @@ class Roster:
             time,
             elapsed,
             heads,
-            *space.view_from(heads['position'].transpose(3, 0, 1, 2)),
+            *space.view_from(heads['position'].transpose(3, 0, 1, 2), paths),
             space.sizes,
             space.kind_numbers,
             self._dialog.gains(stamps, space.states, self._settings),

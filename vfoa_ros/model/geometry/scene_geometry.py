@@ -16,6 +16,9 @@ from vfoa_ros.model.data.heads import Heads
 LEARNING_PERIOD = 500_000_000
 """Nanoseconds between the fixed times at which anything learnt online changes."""
 
+FOR_EVER = 1e9
+"""The seconds that a person's first pose covers, at least."""
+
 NEAREST = 0.1
 """Metres. Nothing nearer to a head can be looked at, which rules out the head itself."""
 

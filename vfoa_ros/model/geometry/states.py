@@ -12,6 +12,9 @@ from vfoa_ros.model.geometry.scene_geometry import kind_numbers
 USUAL_DISTANCE = 2.0
 """Metres to a target that has only a direction, to give it an angular size."""
 
+Paths = dict[int, Floats]
+"""The place (T, 3) of each target that moves in a run of steps, by its index."""
+
 
 class StateSpace:
     """The states in order: the targets, then the people, then ``unfocused``."""
@@ -34,9 +37,11 @@ class StateSpace:
         """Tell whether all of these people have a state."""
         return people == self.people or all(name in self.rows for name in people)
 
-    def view_from(self, heads: Floats) -> tuple[Floats, Floats]:
+    def view_from(self, heads: Floats, paths: Paths | None = None) -> tuple[Floats, Floats]:
         """Return each state's direction and distance from heads (3, T, B, 1)."""
         places = self._places.repeat(heads.shape[1], axis=1)
+        for column, path in paths.items() if paths else ():
+            places[:, :, 0, column] = path.T
         places[:, :, 0, len(self.targets) : -1] = heads[..., 0]
         offset = places - heads * self._anchored
         square = offset * offset
@@ -45,6 +50,27 @@ class StateSpace:
         np.arctan2(offset[1], offset[0], out=direction[0])
         np.arctan2(offset[2], np.sqrt(ground), out=direction[1])
         return np.degrees(direction, out=direction), np.sqrt(ground + square[2])
+
+
+def only_moved(before: tuple[Target, ...], after: tuple[Target, ...]) -> bool:
+    """Tell whether these are the same targets, in other places at most."""
+    return len(before) == len(after) and all(
+        old is new or _identity(old) == _identity(new)
+        for old, new in zip(before, after, strict=True)
+    )
+
+
+def paths_of(placings: Sequence[tuple[Target, ...]]) -> Paths:
+    """Follow targets that have ``only_moved`` from each placing to the next."""
+    return {
+        column: np.array([_place(target) for target in targets])
+        for column, targets in enumerate(zip(*placings, strict=True))
+        if targets.count(targets[0]) < len(targets)
+    }
+
+
+def _identity(target: Target) -> tuple[object, ...]:
+    return target.name, target.kind, target.size, target.direction is None
 
 
 def _place(target: Target) -> tuple[float, ...]:

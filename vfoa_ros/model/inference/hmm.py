@@ -8,7 +8,7 @@ emissions of Sheikhi and Odobez's G2 exactly.
 
 import numpy as np
 
-from vfoa_ros.model.data.arrays import Floats, Ints
+from vfoa_ros.model.data.arrays import Floats, Ints, total
 
 LOG_FLOOR = -60.0
 """No log-likelihood is further than this below the best, so that no posterior is all zero."""
@@ -19,7 +19,7 @@ _SAFE_RUN = 8
 
 def normalised(weights: Floats) -> Floats:
     """Scale the last axis to sum to 1."""
-    shares: Floats = weights / np.add.reduce(weights, axis=-1, keepdims=True)
+    shares: Floats = weights / total(weights)
     return shares
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from vfoa_ros.errors import VfoaError
 from vfoa_ros.model.settings.adaptive import AdaptiveSettings
+from vfoa_ros.model.settings.correction import CorrectionSettings
 from vfoa_ros.model.settings.declaration import Declaration, Value
 from vfoa_ros.model.settings.decoder import DecoderSettings
 from vfoa_ros.model.settings.events import EventSettings
@@ -17,7 +18,7 @@ __all__ = ['PRESETS', 'Declaration', 'Settings', 'declarations', 'preset']
 
 
 @dataclass(frozen=True)
-class Settings(AdaptiveSettings, DecoderSettings, EventSettings, InputSettings):
+class Settings(CorrectionSettings, AdaptiveSettings, DecoderSettings, EventSettings, InputSettings):
     """All settings. Without arguments, these are the ``default`` preset's."""
 
     def changed(self, /, **values: object) -> 'Settings':
@@ -38,9 +39,10 @@ class Settings(AdaptiveSettings, DecoderSettings, EventSettings, InputSettings):
                 values[name] = type(each.default)(getattr(self, name))  # Not one of NumPy's types.
         return values
 
-    def fitted(self) -> list[Declaration]:
-        """List the settings that the tuner fits for this emission model."""
-        return [each for each in declarations().values() if self.gaze_model in each.fitted_for]
+    def fitted(self, part: str = '') -> list[Declaration]:
+        """List the settings that the tuner fits for this emission model, or for another part."""
+        part = part or self.gaze_model
+        return [each for each in declarations().values() if part in each.fitted_for]
 
 
 @cache

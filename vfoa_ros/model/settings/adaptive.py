@@ -1,4 +1,4 @@
-"""The fitted numbers of the default model. ``bench/fit_default.py`` refits them."""
+"""The settings of the adaptive G2 filter. Two presets take theirs from ``vfoa_ros/fitted``."""
 
 from dataclasses import dataclass
 
@@ -33,15 +33,15 @@ class AdaptiveSettings:
     )
     eye_lead: float = fitted(
         2.83, '', (0.0, 10.0), (0.0, 5.0),
-        "How many times its lag a moving head's pose is carried on.",
+        'How far the eyes are ahead of a turning head, as a multiple of its turn in head_lag.',
     )
     jitter_gate: float = fitted(
-        1.18, '', (0.001, 1000.0), (0.02, 8.0),
-        'A squared lag of this many jitter variances is half taken for motion.',
+        1.18, '', (0.001, 1000.0), (0.1, 8.0),
+        'Raise it to take more of the small head movements for the noise of the tracker.',
     )
     motion_blur: float = fitted(
         6.56, 'degrees', (0.5, 1000.0), (4.0, 40.0),
-        'The lag at which a pose says half as much.',
+        'A head that has turned this far within head_lag is trusted half as much.',
     )
 
     # Reference
@@ -50,7 +50,7 @@ class AdaptiveSettings:
         'The time in which the reference forgets earlier head poses.',
     )
     neck_range: float = fitted(
-        25.6, 'degrees', (5.0, 180.0), (15.0, 55.0),
+        25.6, 'degrees', (5.0, 180.0), (10.0, 55.0),
         'How far the head turns before the body follows.',
     )
     scene_pull: float = fitted(
@@ -63,11 +63,15 @@ class AdaptiveSettings:
     )
     reference_lift: float = fitted(
         1.79, 'degrees', (-45.0, 45.0), (-6.0, 12.0),
-        "How far above the head's mean tilt the reference starts from.",
+        "How far the reference lies above the head's mean tilt.",
+    )
+    walking_turn: float = fitted(
+        0.0, '1/m', (0.0, 50.0), (0.0, 6.0),
+        "How quickly a walker's body comes round to their head, for each metre walked.",
     )
     miss_pull: float = fitted(
         0.348, '1/s', (0.0, 1.0), (0.0, 0.8),
-        'How fast a miss of the expected pan moves the reference.',
+        'How fast the reference moves when the head keeps missing its expected pan.',
     )
 
     # Person
@@ -77,7 +81,7 @@ class AdaptiveSettings:
     )
     far_head_share: float = fitted(
         0.0995, '', (0.0, 0.5), (0.0, 0.35),
-        'What that share gains for a target 90 degrees aside.',
+        'How much larger that share is for a target 90 degrees aside.',
     )
     head_share_doubt: float = fitted(
         0.153, '', (0.0, 1.0), (0.03, 0.4),
@@ -89,11 +93,23 @@ class AdaptiveSettings:
     )
     low_eye_share: float = fitted(
         0.167, '', (-0.5, 0.6), (-0.1, 0.45),
-        'What the eyes take over of that below -15 degrees.',
+        'How much smaller that share is for the part of a look below -15 degrees.',
     )
     bias_doubt: float = fitted(
         3.2, 'degrees', (0.0, 45.0), (0.8, 9.0),
         'How much the bias in pan differs between people and trackers. 0 learns none.',
+    )
+    bias_limit: float = fitted(
+        180.0, 'degrees', (0.0, 180.0), (3.0, 15.0),
+        'The largest bias that is learnt. A steady miss beyond it is a look at something else.',
+    )
+    edge_share: float = fitted(
+        0.0, '', (0.0, 2.0), (0.0, 1.2),
+        "The share of a target's width and height within which every aim is as likely.",
+    )
+    full_turn: float = fitted(
+        0.0, '', (0.0, 1.0), (0.0, 1.0),
+        'How much of the way from the usual head pose to the target itself is as likely too.',
     )
     head_spread: float = fitted(
         4.48, 'degrees', (0.5, 45.0), (2.0, 9.0),
@@ -129,7 +145,7 @@ class AdaptiveSettings:
     # Prior
     size_appeal: float = fitted(
         0.317, '', (0.0, 3.0), (0.0, 1.0),
-        "The power of a target's angular area in its prior.",
+        'How much more a target draws looks if it appears large. 0 ignores its size.',
     )
     near_distance: float = fitted(
         2.86, 'm', (0.01, 1000.0), (0.02, 8.0),
@@ -144,12 +160,16 @@ class AdaptiveSettings:
         'How many times likelier a look at a robot is than at a like object.',
     )
     unfocused_share: float = fitted(
-        0.103, '', (0.001, 0.95), (0.02, 0.5),
-        'The share of time that a newcomer is expected to look at no target.',
+        0.103, '', (0.001, 0.95), (0.01, 0.3),
+        'The share of time that a newcomer looks at no target, however rich the scene.',
+    )
+    background_appeal: float = fitted(
+        0.0, '', (0.0, 100.0), (0.0, 0.8),
+        'All unlisted things together draw as many looks as this many near objects do.',
     )
     prior_seconds: float = fitted(
         31.5, 's', (0.5, 1000000.0), (10.0, 600.0),
-        "The seconds of looking that the scene's prior is worth.",
+        "After this much looking, a person's own looks count as much as the scene's prior.",
     )
     look_memory: float = fitted(
         12.1, 's', (1.0, 3600.0), (3.0, 300.0),
@@ -157,7 +177,7 @@ class AdaptiveSettings:
         follows='short_memory',
     )
     unfocused_memory: float = fitted(
-        31.5, 's', (0.5, 1000000.0), (10.0, 600.0),
+        31.5, 's', (0.5, 1000000.0), (5.0, 120.0),
         'The time in which the prior forgets how long a person was unfocused.',
         follows='prior_seconds',
     )
@@ -165,7 +185,7 @@ class AdaptiveSettings:
     # Switching
     leaving_rate: float = fitted(
         3.4, '1/s', (0.01, 100.0), (0.5, 40.0),
-        'How often the focus is drawn anew from the prior.',
+        'How many times a second the focus may change.',
     )
     shift_pull: float = fitted(
         0.01, '', (0.0, 0.6), (0.0, 0.1),

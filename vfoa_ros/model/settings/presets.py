@@ -2,10 +2,13 @@
 
 import math
 
+from vfoa_ros.fitted import SETTINGS
 from vfoa_ros.model.settings.declaration import Value
 
 PRESETS: dict[str, dict[str, Value]] = {
     'default': {},
+    'corrected-g2': {**SETTINGS['corrected-g2'], 'correction': 0.85},
+    'adaptive-g2': {**SETTINGS['corrected-g2'], **SETTINGS['adaptive-g2'], 'use_gaze': False},
     'sheikhi2012-baseline': {'gaze_model': 'baseline'},
     'sheikhi2012-g1': {'gaze_model': 'g1'},
     'sheikhi2012-g2': {'gaze_model': 'g2', 'greedy': True},
@@ -16,4 +19,5 @@ PRESETS: dict[str, dict[str, Value]] = {
     },
     'stiefelhagen1998-direct': {'gaze_model': 'sectors'},
     'cone': {'gaze_model': 'cone'},
+    'ray': {'gaze_model': 'ray'},
 }

@@ -23,7 +23,7 @@ from vfoa_ros.sources.messages.sighting import (
     read_heads,
     read_pose,
 )
-from vfoa_ros.sources.messages.stamps import NEWEST, Timeline, stamp_of, waited
+from vfoa_ros.sources.messages.stamps import NEWEST, Timebase, stamp_of, waited
 from vfoa_ros.sources.problems import Problems
 from vfoa_ros.sources.tf.frame_tree import NoTransformError
 
@@ -41,7 +41,7 @@ class Intake:
         self.problems = Problems()
         self.has_publisher: Callable[[str], bool] = lambda topic: False
         self._placer = Placer(scene, settings, self.problems)
-        self._timeline = Timeline(self.problems)
+        self._timebase = Timebase(self.problems)
         self._dialog = DialogBuffer()
         self._pairing = Pairing(lambda: self.has_publisher('head_gazes'))
         self._held: deque[Sighting] = deque()
@@ -177,12 +177,12 @@ class Intake:
         stamp = sent = stamp_of(header)
         ended: list[Observation] = []
         if sent or heads or faces:
-            stamp = self._timeline.read(source, sent, now)
-            if self._timeline.went_back:
+            stamp = self._timebase.read(source, sent, now)
+            if self._timebase.went_back:
                 ended = self._release(now, final=True)
                 self._placer.tree.rewind(stamp)
         else:  # An empty message with no stamp says nothing about anybody's clock.
-            stamp = self._timeline.latest
+            stamp = self._timebase.latest
         frame = header.frame_id.lstrip('/')
         speaking, mentioned = self._dialog.take(now)
         sent = sent if sent == stamp else NEWEST

@@ -38,7 +38,7 @@ def waited(first: Queued, last: Queued, now: int) -> int:
     return now - first.arrived or max(last.stamp - first.stamp, 0)
 
 
-class Timeline:
+class Timebase:
     """Passes usable stamps on, and makes up the others from their time of arrival."""
 
     def __init__(self, problems: Problems) -> None:

@@ -15,9 +15,10 @@ from vfoa_ros.model.data.time import SECOND
 from vfoa_ros.model.emissions import gaussian
 from vfoa_ros.model.emissions.adaptive.motion import Motion
 from vfoa_ros.model.emissions.adaptive.person import PersonParameters
-from vfoa_ros.model.emissions.adaptive.prior import StatePrior
+from vfoa_ros.model.emissions.adaptive.prior import StatePrior, appeal_of
 from vfoa_ros.model.emissions.adaptive.reference import Reference, drawn_by_scene
 from vfoa_ros.model.emissions.adaptive.statistics import StepGeometry, SufficientStatistics
+from vfoa_ros.model.emissions.adaptive.walking import Odometer
 from vfoa_ros.model.emissions.base import IMPOSSIBLE, EmissionModel, ExpectedPoses, HmmTerms
 from vfoa_ros.model.geometry.angles import wrap
 from vfoa_ros.model.geometry.reindexing import Reindexing
@@ -36,6 +37,7 @@ class EmissionParameters(NamedTuple):
     """What holds for one learning period."""
 
     offset: Floats  # (2, 1, B, K) the expected head pose minus the state's direction
+    flat_top: tuple[Floats, Floats]  # (2, 1, B, K) the least and most error that costs nothing
     precision: Floats  # (2, 1, B, K)
     log_normaliser: Floats  # (B, K)
     pull: Floats  # (2, 1, B, K)
@@ -55,11 +57,14 @@ class _Run(NamedTuple):
 class AdaptiveG2(EmissionModel):
     """Puts the parts together."""
 
+    is_corrected = True
+
     def __init__(self) -> None:
         """Start with nobody."""
         self._motion, self._reference = Motion(), Reference()
         self._person, self._prior = PersonParameters(), StatePrior()
         self._parts = (self._motion, self._reference, self._person, self._prior)
+        self._odometer = Odometer()
         self._learnt_until: Floats = np.zeros((0, 1))
         self._posterior: Floats | None = None  # After the last run, until it has been learnt from.
         self._period: int | None = None
@@ -73,7 +78,7 @@ class AdaptiveG2(EmissionModel):
         self._learn()
         self._learnt_until = change.per_observer(self._learnt_until, -np.inf)
         self._period = None
-        for part in self._parts:
+        for part in (*self._parts, self._odometer):
             part.reindex(change)
 
     def terms(self, geometry: SceneGeometry) -> Iterator[HmmTerms]:
@@ -90,10 +95,10 @@ class AdaptiveG2(EmissionModel):
                 self._learn()
                 self._period = period
                 self._parameters = self._parameters_at(StepGeometry.of(geometry, steps.start))
-            lead, trust = self._motion.lead_and_trust(lag[:, steps], settings)
+            lead, confidence = self._motion.lead_and_confidence(lag[:, steps], settings)
             error = pose[:, steps] + lead - geometry.direction[:, steps] - self._parameters.offset
             self._run = _Run(geometry, steps, lag[:, steps], wrap(error))
-            yield self._terms_of_run(weight[steps], trust, keep[steps])
+            yield self._terms_of_run(weight[steps], confidence, keep[steps])
 
     def observe(self, posteriors: Floats) -> None:
         self._posterior = posteriors[-1]
@@ -102,14 +107,15 @@ class AdaptiveG2(EmissionModel):
         direction = self._run.geometry.direction[:, self._run.steps]
         return ExpectedPoses(self._parameters.reference, direction + self._parameters.offset)
 
-    def _terms_of_run(self, weight: Floats, trust: Floats, keep: Floats) -> HmmTerms:
-        _, precision, log_normaliser, pull, prior, _ = self._parameters
+    def _terms_of_run(self, weight: Floats, confidence: Floats, keep: Floats) -> HmmTerms:
+        _, (least, most), precision, log_normaliser, pull, prior, _ = self._parameters
         geometry, steps, _, error = self._run
         if geometry.context is not None:
             gain = geometry.context[steps]
             prior, log_normaliser = normalised(prior * gain), log_normaliser + np.log(gain)
+        beyond = error - np.minimum(np.maximum(error, least), most)
         log_likelihoods = gaussian.log_likelihoods(
-            error, precision * (weight * trust), log_normaliser * weight, pull
+            beyond, precision * (weight * confidence), log_normaliser * weight, pull
         )
         return HmmTerms(log_likelihoods, sticky_transitions(keep, prior))
 
@@ -126,7 +132,7 @@ class AdaptiveG2(EmissionModel):
             residual=np.minimum(np.maximum(error[:, -1], -limit), limit),
             pose=head['pose'].transpose(2, 0, 1) - lag[:, -1],
             lag=lag[:, -1],
-            position=head['position'].transpose(2, 0, 1),
+            walked=self._odometer.walk_to(head['position'].transpose(2, 0, 1)[:2]),
         )
         self._learnt_until, self._posterior = now, None
         for part in self._parts:
@@ -136,21 +142,39 @@ class AdaptiveG2(EmissionModel):
         settings = self.settings
         body = self._reference.body(scene, settings)
         aside = wrap(scene.direction - body)
-        shares = self._prior.shares(scene, aside[0], settings)
+        appeal = appeal_of(scene, aside[0], settings)
+        shares = self._prior.shares(appeal, scene.visible, settings)
         reference = body + drawn_by_scene(scene, aside, shares, settings)
         target = wrap(scene.direction - reference) * scene.visible
         mean, variance = self._person.head_pose(scene, target, self._motion.jitter, settings)
         mean += reference
         mean[:, :, -1] = reference[0, :, 0], body[1, :, 0] + settings.unfocused_lift
-        prior = self._prior.with_unfocused(shares, settings)
+        prior = self._prior.with_unfocused(shares, appeal, settings)
         # The prior weighs every pose too, so that unlikely targets do not catch a passing head.
+        offset = wrap(mean - scene.direction)
+        least, most = _flat_top(scene, offset, settings)
+        width = np.sqrt(2 * np.pi * variance) + most - least
         log_normaliser = np.full(prior.shape, IMPOSSIBLE)
-        np.log(prior / np.sqrt(variance[0] * variance[1]), out=log_normaliser, where=prior > 0)
+        np.log(prior / (width[0] * width[1]), out=log_normaliser, where=prior > 0)
         return EmissionParameters(
-            (mean - scene.direction)[:, None],
+            offset[:, None],
+            (least[:, None], most[:, None]),
             1 / variance[:, None],
             log_normaliser,
             settings.shift_pull * target[:, None],
             prior,
             reference[:, None],
         )
+
+
+def _flat_top(scene: StepGeometry, offset: Floats, settings: Settings) -> tuple[Floats, Floats]:
+    """Return the range of errors (2, B, K) over which a target's likelihood is flat.
+
+    A target has edges, and some people turn their head all the way to it.
+    """
+    half = scene.extent * scene.visible * settings.edge_share
+    half[0] /= np.maximum(
+        np.cos(np.radians(scene.direction[1])), 0.05
+    )  # Overhead, any pan will do.
+    to_target = offset * scene.visible * -settings.full_turn
+    return np.minimum(to_target, 0.0) - half, np.maximum(to_target, 0.0) + half

@@ -7,6 +7,7 @@ from vfoa_ros.model.emissions.adaptive.statistics import LONG_MEMORY, Sufficient
 from vfoa_ros.model.geometry.angles import wrap
 from vfoa_ros.model.geometry.reindexing import Reindexing
 from vfoa_ros.model.geometry.scene_geometry import preceding
+from vfoa_ros.model.inference.recurrence import recur
 from vfoa_ros.model.settings import Settings
 
 
@@ -27,17 +28,17 @@ class Motion:
     def lag(self, pose: Floats, elapsed: Floats, settings: Settings) -> Floats:
         """Return the lag (2, T, B, 1) in these steps."""
         turn = wrap(pose - preceding(self._pose, pose))
-        turn[:, :1] += self._lag
         decay = np.exp(elapsed * (-1 / settings.head_lag))
-        lag = _faded_sum(decay, decay * turn)
+        fresh = (decay * turn).swapaxes(0, 1)
+        lag = recur(decay[:, None], fresh, self._lag[:, 0]).swapaxes(0, 1)
         self._pose, self._lag = pose[:, -1:], lag[:, -1:]
         return lag
 
-    def lead_and_trust(self, lag: Floats, settings: Settings) -> tuple[Floats, Floats]:
+    def lead_and_confidence(self, lag: Floats, settings: Settings) -> tuple[Floats, Floats]:
         """Return what to add to the head's pose, and how far (0 to 1) to trust the result.
 
-        A lag well above the tracker's jitter is carried on. One within it is taken off, which
-        leaves the smoothed pose.
+        A lag well above the tracker's jitter is a real turn, and the eyes are further along it. A
+        smaller one is noise and is taken off, which leaves the smoothed pose.
         """
         square = lag * lag
         real = square / (square + settings.jitter_gate * self.jitter)
@@ -51,13 +52,3 @@ class Motion:
         self._seconds = decay * self._seconds + statistics.seconds
         # The mean size starts at 1 degree. Gaussian noise has pi / 2 times its square as variance.
         self.jitter = np.pi / 2 * ((self._tremor + 1) / (self._seconds + 1)) ** 2
-
-
-def _faded_sum(decay: Floats, fresh: Floats) -> Floats:
-    """Solve x[t] = decay[t] x[t - 1] + fresh[t] in log T array steps, overwriting both."""
-    reach = 1
-    while reach < len(decay):
-        fresh[:, reach:] += decay[reach:] * fresh[:, :-reach]
-        decay[reach:] *= decay[:-reach]
-        reach *= 2
-    return fresh

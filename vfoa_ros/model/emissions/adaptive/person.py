@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from vfoa_ros.model.data.arrays import Floats
+from vfoa_ros.model.data.arrays import Floats, total
 from vfoa_ros.model.emissions.adaptive.statistics import (
     LONG_MEMORY,
     ONE_LOOK,
     StepGeometry,
     SufficientStatistics,
-    total,
 )
 from vfoa_ros.model.geometry.reindexing import Reindexing
 from vfoa_ros.model.settings import Settings
@@ -47,6 +46,9 @@ class PersonParameters:
         axes = np.array([1.0, settings.tilt_tightness])[:, None, None]
         uncertainty = self._posterior_variance(settings)
         self._estimates = estimates = self._information_mean * uncertainty
+        estimates[:2] = np.minimum(
+            np.maximum(estimates[:2], -settings.bias_limit), settings.bias_limit
+        )
         share = np.minimum(
             np.maximum(settings.head_share + estimates[2], SHARE_RANGE[0]), SHARE_RANGE[1]
         )

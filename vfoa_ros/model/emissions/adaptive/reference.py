@@ -2,14 +2,13 @@
 
 import numpy as np
 
-from vfoa_ros.model.data.arrays import Floats
+from vfoa_ros.model.data.arrays import Floats, total
 from vfoa_ros.model.emissions.adaptive.prior import within_view
 from vfoa_ros.model.emissions.adaptive.statistics import (
     LONG_MEMORY,
     ONE_LOOK,
     StepGeometry,
     SufficientStatistics,
-    total,
 )
 from vfoa_ros.model.geometry.angles import wrap
 from vfoa_ros.model.geometry.reindexing import Reindexing
@@ -72,6 +71,7 @@ class Reference:
         twist = wrap(pan - self._pan) * (1 - statistics.seconds / self._pan_seconds)
         too_far = twist - np.minimum(np.maximum(twist, -settings.neck_range), settings.neck_range)
         twist -= too_far * (1 - statistics.decay(BODY_TURN))
+        twist *= np.exp(statistics.walked * -settings.walking_turn)
         # A head that keeps missing its target's expected pose has a body on the side of the miss.
         # This also holds the reference still during a stare, which would draw the mean along.
         miss = total(statistics.occupancy[:, :-1] * statistics.residual[0, :, :-1])

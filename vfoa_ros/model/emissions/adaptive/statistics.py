@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vfoa_ros.model.data.arrays import Bools, Floats, Ints
+from vfoa_ros.model.data.arrays import Bools, Floats, Ints, total
 from vfoa_ros.model.geometry.scene_geometry import NEAREST, ROBOT, SceneGeometry, half_angles
 
 LONG_MEMORY = 300.0
@@ -22,7 +22,7 @@ class SufficientStatistics(NamedTuple):
     residual: Floats  # (2, B, K) the head minus its expected pose, within limits
     pose: Floats  # (2, B, 1) smoothed
     lag: Floats  # (2, B, 1) the raw pose minus the smoothed one
-    position: Floats  # (3, B, 1)
+    walked: Floats  # (B, 1) metres since the last update
 
     def decay(self, memory: float) -> Floats:
         """Return the share (B, 1) of older statistics that is left after these seconds."""
@@ -51,9 +51,3 @@ class StepGeometry(NamedTuple):
         robots /= np.maximum(total(robots), 1.0)
         direction = geometry.direction[:, step]
         return cls(pose, direction, distance, extent, visible, geometry.kind, robots)
-
-
-def total(values: Floats) -> Floats:
-    """Add up over the states, keeping their axis."""
-    summed: Floats = np.add.reduce(values, axis=-1, keepdims=True)
-    return summed

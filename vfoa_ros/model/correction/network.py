@@ -1,0 +1,81 @@
+"""The correction's forward pass, which NumPy runs for users and JAX runs for training.
+
+One set of weights serves every state, so a scene may have any number of targets in any order.
+The recurrences are linear, with a rate that depends on the input (as in minGRU, Feng et al. 2024).
+So all else is computed for many steps at once, and the time between poses may vary.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from vfoa_ros.model.inference.recurrence import recur
+
+Tensor = Any
+"""An array of NumPy's or of JAX's, with its channels on the last axis."""
+
+Weights = Mapping[str, Tensor]
+
+RULED_OUT = -1e4
+"""The logit of a state that cannot be looked at."""
+
+SLOWEST = 0.05
+"""The least share of its usual rate at which a memory follows its input, so that it fades."""
+
+
+class NetworkInputs(NamedTuple):
+    """A run of steps."""
+
+    states: Tensor  # (T, B, K, features of a state)
+    person: Tensor  # (T, B, 1, features of the person)
+    elapsed: Tensor  # (T, B, 1, 1) seconds; 0 leaves the memory as it is
+    log_posterior: Tensor  # (T, B, K, 1) G2's, or RULED_OUT
+
+
+class Memory(NamedTuple):
+    """What the network carries from one step to the next."""
+
+    states: Tensor  # (B, K, channels)
+    person: Tensor  # (B, 1, channels)
+
+
+def forward(
+    weights: Weights,
+    inputs: NetworkInputs,
+    memory: Memory,
+    xp: Any = np,
+    recur: Callable[[Tensor, Tensor, Tensor], Tensor] = recur,
+) -> tuple[Tensor, Memory]:
+    """Return the corrected logits (T, B, K), and the memory after the last step."""
+
+    def linear(name: str, values: Tensor) -> Tensor:
+        product = values.reshape(-1, values.shape[-1]) @ weights[name]
+        return product.reshape(*values.shape[:-1], product.shape[-1])
+
+    def dense(name: str, values: Tensor) -> Tensor:
+        return linear(name, values) + weights[f'{name}_bias']
+
+    def remember(name: str, values: Tensor, before: Tensor) -> Tensor:
+        gate = dense(f'{name}_gate', values)
+        decay = 1 / (1 + (gate * gate + SLOWEST) * (inputs.elapsed * weights[f'{name}_rate']))
+        return recur(decay, (1 - decay) * linear(f'{name}_value', values), before)
+
+    person = xp.maximum(dense('person', inputs.person), 0)
+    state = xp.maximum(linear('state', inputs.states) + dense('state_person', person), 0)
+    state = xp.maximum(dense('hidden', state), 0)
+
+    # The states hear of each other through their mean, weighted by a first guess at the focus.
+    guess = linear('guess', state) + inputs.log_posterior / 2
+    guess = xp.exp(guess - guess.max(axis=2, keepdims=True))
+    guess = guess / guess.sum(axis=2, keepdims=True)
+    pooled = xp.concatenate([guess.swapaxes(2, 3) @ state, person], axis=-1)
+    room = xp.maximum(dense('room', pooled), 0)
+    habit = remember('habit', room, memory.person)
+    context = dense('context', xp.concatenate([room, habit], axis=-1))
+
+    state = xp.maximum(linear('mix', state) + context + guess * weights['mix_guess'], 0)
+    past = remember('past', state, memory.states)
+    top = xp.maximum(dense('top', xp.concatenate([state, past], axis=-1)), 0)
+    logits = linear('logit', top) + inputs.log_posterior * weights['g2_weight']
+    return logits[..., 0], Memory(past[-1], habit[-1])
