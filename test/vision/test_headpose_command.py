@@ -13,12 +13,13 @@ import numpy as np
 import PIL.Image
 import pytest
 from click.testing import CliRunner
-from faces import room
+from faces import heads_in, needs_mesh, room
+from glances import glancing
 from rosbags.rosbag2 import Writer
 
 from vfoa_ros.cli.main import main
 from vfoa_ros.sources.bags.types import typestore
-from vfoa_ros.vision.pose.estimators import TRAINABLE
+from vfoa_ros.vision.pose.estimators import TRAINABLE, load_estimator
 
 
 def vfoa(*words):
@@ -87,6 +88,19 @@ def test_a_video_goes_straight_into_decode(portraits, tmp_path):
     assert {row['person'] for row in rows} == {'person_1'}
     focus = rows_of('decode', tmp_path / 'visit.avi.csv')
     assert (focus[14]['target'], focus[-1]['target']) == ('robot', 'unfocused')
+
+
+@needs_mesh
+def test_a_glance_aside_ends_eye_contact_though_the_head_stays(portraits, tmp_path):
+    ahead = room((portraits.head(90, person=9), 160, 120))
+    (head,) = heads_in(ahead, load_estimator())
+    pictures = [ahead] * 20 + [glancing(ahead, head.face, 0.3)] * 15 + [ahead] * 15
+    rows = rows_of('headpose', film(tmp_path / 'glance.avi', pictures), '--fov', 20)
+    assert np.ptp([float(row['pan']) % 360 for row in rows]) < 4
+    assert all(0.3 < float(row['gaze_confidence']) <= 1 for row in rows)
+    targets = [row['target'] for row in rows_of('decode', tmp_path / 'glance.avi.csv')]
+    assert targets[5:20] + targets[40:] == ['robot'] * 25
+    assert targets[25:35] == ['unfocused'] * 10
 
 
 def test_the_gaze_columns_are_empty_where_the_eyes_were_not_read(portraits, folder):
