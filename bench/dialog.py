@@ -1,6 +1,5 @@
 """Measures what a dialog node gets: prompt events, and the gain from telling it the dialog.
 
-./dev run python bench/train.py --left-out
 ./dev run python bench/dialog.py
 """
 

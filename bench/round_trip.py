@@ -27,7 +27,15 @@ from vfoa_ros.msg import FocusArray, HeadGaze, HeadGazeArray, HeadPose, HeadPose
 from vfoa_ros.sources.config.scene_file import write_scene
 
 # People, targets, and the topic that the heads come on.
-CASES = ((2, 4, 'head_poses'), (20, 20, 'head_poses'), (2, 4, 'head_gazes'))
+CASES = [
+    (people, targets, topic, preset)
+    for topic, preset in (
+        ('head_poses', 'default'),
+        ('head_gazes', 'default'),
+        ('head_poses', 'corrected-g2'),
+    )
+    for people, targets in ((2, 4), (20, 20))
+]
 TYPES = {'head_poses': HeadPoseArray, 'head_gazes': HeadGazeArray}
 BATCHES, BATCH_LENGTH, WARM_UP_BATCHES = 33, 100, 3
 RATE = 30  # of the stamps
@@ -113,19 +121,19 @@ def crowd(heads, things, topic):
         yield message
 
 
-def measure(people, targets, topic, folder):
+def measure(people, targets, topic, preset, folder):
     """The median round trips, in microseconds, of the node and the relay."""
     things, scene = ring(targets, 4.0), folder / 'scene.yaml'
     listed = [Target(f'thing_{n}', position=tuple(place)) for n, place in enumerate(things)]
     write_scene(scene, Scene(tuple(listed), 'odom'))
     commands = {
-        'node': [*node_command('vfoa_node', scene=scene), '--log-level', 'error'],
+        'node': [*node_command('vfoa_node', scene=scene, preset=preset), '--log-level', 'error'],
         'relay': relay_command(topic),
     }
     with ExitStack() as stack:
         callers = []
         for name, command in commands.items():
-            namespace = f'/{name}_{people}_{topic}'
+            namespace = f'/{name}_{people}_{topic}_{preset[0]}'
             stack.enter_context(running([*command, '-r', f'__ns:={namespace}']))
             callers.append(Caller(namespace, topic))
             callers[-1].connect()
@@ -141,14 +149,14 @@ def measure(people, targets, topic, folder):
 
 def main():
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-    print('| People, targets | Topic | vfoa_node | Bare relay | Ratio |')
-    print('|---|---|---|---|---|')
+    print('| People, targets | Topic | Preset | vfoa_node | Bare relay | Ratio |')
+    print('|---|---|---|---|---|---|')
     with private_graph(), tempfile.TemporaryDirectory() as folder:
         rclpy.init()
-        for people, targets, topic in CASES:
-            node, relay = measure(people, targets, topic, Path(folder))
+        for people, targets, topic, preset in CASES:
+            node, relay = measure(people, targets, topic, preset, Path(folder))
             times = f'{node:.0f} µs | {relay:.0f} µs | {node / relay:.2f}'
-            print(f'| {people}, {targets} | `{topic}` | {times} |')
+            print(f'| {people}, {targets} | `{topic}` | `{preset}` | {times} |')
         rclpy.shutdown()
 
 
