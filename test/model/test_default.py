@@ -40,7 +40,7 @@ def test_the_noisy_cafe(shared):
     assert quickly_scored(data.in_pieces(noisy)).frr >= 63
 
 
-def test_the_correction_beats_every_rule_in_the_museum(shared):
+def test_the_correction_has_learnt_the_museum(shared):
     museum = data.folder('museum')
     ours, ray, g2 = (
         quickly_scored(museum, preset(name)) for name in ('corrected-g2', 'ray', 'adaptive-g2')

@@ -42,6 +42,13 @@ def test_the_eyes_decide_on_eye_contact_from_the_first_pose_on(head, gaze, wante
     assert set(answers(recording, DEFAULT)) == {wanted}
 
 
+@pytest.mark.parametrize(('confidence', 'wanted'), [(0.3, 'robot'), (1.0, 'unfocused')])
+def test_only_a_trusted_tilt_overrules_a_head_that_points_at_the_robot(confidence, wanted):
+    recording = with_gaze(alone(np.zeros(20), towards(robot=0)), np.zeros(20), confidence)
+    recording.heads['gaze'][:, 1] += 20
+    assert answers(recording, DEFAULT)[-1] == wanted
+
+
 def test_a_blink_ends_no_look():
     """The head points at the robot throughout, and only the eyes say that it is the poster."""
     still, read = alone(np.zeros(120), towards(robot=0, poster=22)), np.arange(120) % 25 < 22

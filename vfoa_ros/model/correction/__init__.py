@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from vfoa_ros.model.correction.common_sense import CommonSense, far_aside
+from vfoa_ros.model.correction.eyes import with_cautious_tilt
 from vfoa_ros.model.correction.features import Features, HeadAim
 from vfoa_ros.model.correction.hysteresis import Hysteresis
 from vfoa_ros.model.correction.network import Memory, Weights, forward
@@ -65,6 +66,7 @@ class Correction:
     def _corrected(
         self, geometry: SceneGeometry, posteriors: Floats, expected: Floats, settings: Settings
     ) -> tuple[Floats, Bools]:
+        geometry = with_cautious_tilt(geometry)
         inputs, aim = self._features.inputs(geometry, posteriors, expected, settings.tilt_offset)
         logits, self._memory = forward(self._weights, inputs, self._memory)
         logits = logits.astype(float)
