@@ -49,6 +49,14 @@ def test_only_a_trusted_tilt_overrules_a_head_that_points_at_the_robot(confidenc
     assert answers(recording, DEFAULT)[-1] == wanted
 
 
+@pytest.mark.parametrize('name', ['default', 'corrected-g2'])
+@pytest.mark.parametrize(('confidence', 'use_gaze'), [(0.05, True), (1.0, False)])
+def test_a_gaze_that_is_hardly_trusted_or_not_wanted_changes_nothing(name, confidence, use_gaze):
+    still, settings = alone(np.zeros(20), towards(robot=0)), preset(name).changed(use_gaze=use_gaze)
+    given, none = (with_gaze(still, np.full(20, 30), each) for each in (confidence, 0.0))
+    assert decode(given, settings).probability == pytest.approx(decode(none, settings).probability)
+
+
 def test_a_blink_ends_no_look():
     """The head points at the robot throughout, and only the eyes say that it is the poster."""
     still, read = alone(np.zeros(120), towards(robot=0, poster=22)), np.arange(120) % 25 < 22

@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from vfoa_ros.model.correction.common_sense import CommonSense, far_aside
-from vfoa_ros.model.correction.eyes import with_cautious_tilt
 from vfoa_ros.model.correction.features import Features, HeadAim
 from vfoa_ros.model.correction.hysteresis import Hysteresis
 from vfoa_ros.model.correction.network import Memory, Weights, forward
+from vfoa_ros.model.correction.trusted_gaze import with_trusted_gaze
 from vfoa_ros.model.data.arrays import Bools, Floats
 from vfoa_ros.model.geometry.reindexing import Reindexing
 from vfoa_ros.model.geometry.scene_geometry import FOR_EVER, SceneGeometry, preceding
@@ -48,6 +48,7 @@ class Correction:
         self, geometry: SceneGeometry, posteriors: Floats, expected: Floats, settings: Settings
     ) -> Floats:
         """Return the probabilities (T, B, K), given G2's calibrated posteriors and mean poses."""
+        geometry = with_trusted_gaze(geometry, settings)
         if settings.correction:
             return self._corrected(geometry, posteriors, expected, settings)[0]
         gazes = geometry.heads['gaze_confidence']
@@ -66,7 +67,6 @@ class Correction:
     def _corrected(
         self, geometry: SceneGeometry, posteriors: Floats, expected: Floats, settings: Settings
     ) -> tuple[Floats, Bools]:
-        geometry = with_cautious_tilt(geometry)
         inputs, aim = self._features.inputs(geometry, posteriors, expected, settings.tilt_offset)
         logits, self._memory = forward(self._weights, inputs, self._memory)
         logits = logits.astype(float)

@@ -7,7 +7,7 @@ import numpy as np
 from vfoa_ros.model.data.arrays import Bools, Floats, total
 from vfoa_ros.model.geometry.angles import wrap
 from vfoa_ros.model.geometry.reindexing import Reindexing
-from vfoa_ros.model.geometry.scene_geometry import SceneGeometry, half_angles, preceding
+from vfoa_ros.model.geometry.scene_geometry import SceneGeometry, preceding
 from vfoa_ros.model.inference.recurrence import recur
 
 BIAS_SPREAD = np.array([8.0, 12.0])[:, None, None, None]
@@ -87,22 +87,6 @@ class EyeMeans:
         change = np.abs(wrap(values[:4] - before[:4]))
         both_read = values[4:] * before[4:]
         return np.concatenate([both_read, both_read * (change[::2] + change[1::2])])
-
-
-def with_cautious_tilt(geometry: SceneGeometry) -> SceneGeometry:
-    """Where the head points at a target, keep only as much of the eyes' tilt as is trusted.
-
-    A camera reads some people's eyes 20 degrees too high, which must not end their eye contact.
-    """
-    confidence = geometry.heads['gaze_confidence']
-    if not np.count_nonzero(confidence):
-        return geometry
-    pose, heads = geometry.field('pose'), geometry.heads.copy()
-    within = np.abs(wrap(geometry.direction - pose)) < half_angles(geometry.size, geometry.distance)
-    points_at_one = total(within[0] & within[1] & geometry.visible) > 0
-    tilt = heads['gaze'][..., 1]
-    tilt += points_at_one * (1 - confidence) * (pose[1] - tilt)
-    return geometry._replace(heads=heads)
 
 
 def _works(unrest: Floats, evidence: Floats, confidence: Floats) -> Bools:

@@ -23,7 +23,7 @@ class CorrectionSettings:
     )
     use_gaze: bool = setting(
         True,
-        'Whether the network decides for a head with a gaze, even where correction is 0.',
+        'Whether to use the eyes. The network then decides for a gaze, even if correction is 0.',
         advanced=True,
     )
     tilt_offset: float = setting(
