@@ -53,7 +53,9 @@ def _under_network(settings):
 
 
 def _fit(rng, material, shares, base, fitted, rounds):
-    start = Space(base, fitted).settings(np.full(len(fitted), 0.5))
+    # A value outside its search range would stretch that range, and move its middle.
+    within = base.changed(**{each.name: each.search[0] for each in fitted})
+    start = Space(within, fitted).settings(np.full(len(fitted), 0.5))
     recordings = mix.recordings(rng, material, POSES, shares, eyes=0.0)
     # Faster poses and longer stays say little more, and cost as much.
     recordings = data.in_pieces(data.thinned(recordings, 10), 120)

@@ -14,8 +14,8 @@ LEAST_CONFIDENCE = 0.1
 def with_trusted_gaze(geometry: SceneGeometry, settings: Settings) -> SceneGeometry:
     """Drop a gaze that is not wanted, and doubt one that would overrule a head on a target.
 
-    There a hardly trusted gaze is dropped. And only as much of the eyes' tilt is kept as is
-    trusted, because a camera reads some people's eyes 20 degrees too high.
+    There a hardly trusted gaze is dropped. And the eyes' tilt counts by the square of their
+    confidence, because a camera reads some people's eyes 20 degrees too high.
     """
     confidence = geometry.heads['gaze_confidence']
     if not np.count_nonzero(confidence):
@@ -27,5 +27,5 @@ def with_trusted_gaze(geometry: SceneGeometry, settings: Settings) -> SceneGeome
         points_at_one & (confidence < LEAST_CONFIDENCE)
     )
     tilt = heads['gaze'][..., 1]
-    tilt += points_at_one * (1 - confidence) * (pose[1] - tilt)
+    tilt += points_at_one * (1 - confidence**2) * (pose[1] - tilt)
     return geometry._replace(heads=heads)
